@@ -1,0 +1,103 @@
+use std::path::PathBuf;
+
+use anyhow::{Result, bail};
+use geo_core::Tagger;
+use geo_pipeline::{Arch, Built, Event, Folder, Source, load_model};
+use serde_json::json;
+
+use super::options::{DomainOption, TermOptions, TrainingOptions, arch_parser};
+use crate::input::{Inputs, keep_apart};
+use crate::output::report;
+use crate::progress::Steps;
+
+/// Build a knowledge graph and its page from papers, or add papers to one
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  geokg build papers.jsonl -o out\n  geokg build papers.jsonl -o out --terms seeds.tsv --train multi-bigru-crf"
+)]
+pub struct Build {
+    #[command(flatten)]
+    inputs: Inputs,
+    /// The folder for index.html, documents.jsonl and the graph
+    #[arg(short, long, value_name = "DIR")]
+    output: PathBuf,
+    #[command(flatten)]
+    domain: DomainOption,
+    /// Find the entities with this model
+    #[arg(long, conflicts_with_all = ["train", "terms"])]
+    model: Option<PathBuf>,
+    /// Train a model on the seeds' labels, keep it in DIR, and find the entities with it
+    #[arg(long, value_name = "ARCH", value_parser = arch_parser(), ignore_case = true)]
+    train: Option<Arch>,
+    #[command(flatten)]
+    terms: TermOptions,
+    #[command(flatten)]
+    training: TrainingOptions,
+    /// Print the report as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+impl Build {
+    pub fn run(self) -> Result<()> {
+        let training = self.train.map(|arch| self.training.training(arch)).transpose()?;
+        let (domain, folder) = (self.domain.load()?, Folder::new(&self.output));
+        let mut files = self.inputs.files()?;
+        // The output folder may lie inside an input folder.
+        let own = [folder.page(), folder.documents(), folder.graph(), folder.model()];
+        let built_before = folder.graph().exists();
+        let is_own = |file: &PathBuf| own.iter().any(|own| keep_apart([file], Some(own)).is_err());
+        files.paths.retain(|file| self.inputs.names(file) || !(built_before && is_own(file)));
+        if files.paths.is_empty() {
+            bail!("{}: holds only an earlier build\nhint: name the papers to add", self.output.display());
+        }
+        if !built_before {
+            keep_apart(&files.paths, Some(&folder.documents()))?;
+        }
+        let corpus = files.corpus()?;
+
+        let tagger: Box<dyn Tagger> = match (&self.model, &self.terms.terms) {
+            (Some(model), _) => load_model(model)?,
+            (None, Some(table)) => Box::new(domain.read_dictionary(table, self.terms.order())?),
+            (None, None) => Box::new(domain.seed_dictionary(&corpus, self.terms.order())?),
+        };
+        let mut steps = Steps::new();
+        let built = geo_pipeline::build(
+            corpus,
+            &domain,
+            Source { tagger: &*tagger, training },
+            &folder,
+            &mut |event| match event {
+                Event::Tagging { done, total } => {
+                    steps.show("Tagging", done as f64 / total as f64, String::new())
+                }
+                Event::Training(progress) => steps.training(progress),
+            },
+        )?;
+        drop(steps);
+        self.report(&built, &folder)
+    }
+
+    fn report(&self, Built { graph, added }: &Built, folder: &Folder) -> Result<()> {
+        let (papers, entities, relations) =
+            (graph.papers().count(), graph.entity_counts(), graph.triples().len());
+        let page = folder.page().display().to_string();
+        let mut text = format!("Papers: {papers} ({} new", added.new);
+        for (count, what) in [(added.replaced, "replaced"), (added.repeated, "given twice and counted once")]
+        {
+            if count > 0 {
+                text += &format!(", {count} {what}");
+            }
+        }
+        text += &format!(")\nRelations: {relations}\n");
+        for (label, count) in &entities {
+            let top: Vec<_> = graph.top(label, 3).into_iter().map(|entity| entity.name).collect();
+            text += &format!("{label}: {count}, led by {}\n", top.join(", "));
+        }
+        let value = json!({
+            "papers": papers, "new": added.new, "replaced": added.replaced, "repeated": added.repeated,
+            "entities": entities, "relations": relations, "page": page,
+        });
+        report(self.json, &value, &format!("{text}Open {page}"))
+    }
+}

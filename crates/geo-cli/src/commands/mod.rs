@@ -1,0 +1,33 @@
+mod build;
+mod convert;
+mod eval;
+mod label;
+mod options;
+mod seeds;
+mod tag;
+mod train;
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    Build(build::Build),
+    Convert(convert::Convert),
+    Seeds(seeds::Seeds),
+    Label(label::Label),
+    Train(train::Train),
+    Tag(tag::Tag),
+    Eval(eval::Eval),
+}
+
+impl Command {
+    pub fn run(self) -> anyhow::Result<()> {
+        match self {
+            Self::Build(command) => command.run(),
+            Self::Convert(command) => command.run(),
+            Self::Seeds(command) => command.run(),
+            Self::Label(command) => command.run(),
+            Self::Train(command) => command.run(),
+            Self::Tag(command) => command.run(),
+            Self::Eval(command) => command.run(),
+        }
+    }
+}

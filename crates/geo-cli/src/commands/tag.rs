@@ -1,0 +1,35 @@
+use std::path::PathBuf;
+
+use anyhow::Result;
+use geo_core::Tagger;
+
+use super::options::DomainOption;
+use crate::input::{Inputs, keep_apart};
+use crate::output::DocumentOutput;
+
+/// Find the entities in documents, with a model or a domain's patterns
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  geokg tag papers.jsonl --model model.geokg -o tagged.jsonl")]
+pub struct Tag {
+    #[command(flatten)]
+    inputs: Inputs,
+    #[command(flatten)]
+    domain: DomainOption,
+    /// A model from `geokg train`
+    #[arg(long, conflicts_with = "domain")]
+    model: Option<PathBuf>,
+    #[command(flatten)]
+    output: DocumentOutput,
+}
+
+impl Tag {
+    pub fn run(self) -> Result<()> {
+        let files = self.inputs.files()?;
+        keep_apart(files.paths.iter().chain(&self.model), self.output.output.as_deref())?;
+        let tagger: Box<dyn Tagger> = match &self.model {
+            Some(model) => geo_pipeline::load_model(model)?,
+            None => Box::new(self.domain.load()?.patterns()?),
+        };
+        self.output.write(files.stream(), Some(&*tagger))
+    }
+}

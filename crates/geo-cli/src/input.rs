@@ -1,0 +1,76 @@
+//! The files that a command reads.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail};
+use geo_core::{Corpus, Document};
+use geo_corpus::{Documents, Prose, Reader};
+
+use crate::progress;
+
+#[derive(clap::Args)]
+pub struct Inputs {
+    /// Plain text, JSON Lines or CoNLL: files, folders, or - for standard input
+    #[arg(required = true, value_name = "INPUT")]
+    paths: Vec<PathBuf>,
+    /// Take each line of plain text as a document, instead of each file
+    #[arg(long)]
+    lines: bool,
+}
+
+impl Inputs {
+    /// Whether the command line names this very file, rather than a folder that holds it.
+    pub fn names(&self, file: &PathBuf) -> bool {
+        self.paths.contains(file)
+    }
+
+    pub fn files(&self) -> Result<Files> {
+        let mut paths = Vec::new();
+        for path in &self.paths {
+            paths.extend(geo_corpus::files(path)?);
+        }
+        let prose = if self.lines { Prose::Line } else { Prose::File };
+        Ok(Files { paths, reader: Reader { prose, ..Reader::default() } })
+    }
+}
+
+/// Refuses to go on if writing `output` would destroy one of `inputs`.
+pub fn keep_apart<'a>(inputs: impl IntoIterator<Item = &'a PathBuf>, output: Option<&Path>) -> Result<()> {
+    let Some(output) = output.and_then(|path| path.canonicalize().ok()).filter(|path| path.is_file()) else {
+        return Ok(());
+    };
+    match inputs.into_iter().find(|input| input.canonicalize().is_ok_and(|input| input == output)) {
+        Some(input) => {
+            bail!("{}: this input would be overwritten\nhint: choose another output with -o", input.display())
+        }
+        None => Ok(()),
+    }
+}
+
+pub struct Files {
+    pub paths: Vec<PathBuf>,
+    pub reader: Reader,
+}
+
+impl Files {
+    /// One file or folder.
+    pub fn at(path: &Path, reader: Reader) -> Result<Self> {
+        Ok(Self { paths: geo_corpus::files(path)?, reader })
+    }
+
+    pub fn stream(&self) -> impl Iterator<Item = geo_corpus::Result<Document>> {
+        self.paths.iter().flat_map(|path| {
+            let documents = if path.as_os_str() == "-" {
+                self.reader.stream(Path::new("standard input"), std::io::stdin().lock())
+            } else {
+                self.reader.open(path)
+            };
+            documents.unwrap_or_else(|error| -> Documents { Box::new(std::iter::once(Err(error))) })
+        })
+    }
+
+    pub fn corpus(&self) -> Result<Corpus> {
+        let counter = progress::counter("Reading");
+        Ok(counter.wrap_iter(self.stream()).collect::<Result<_, _>>()?)
+    }
+}

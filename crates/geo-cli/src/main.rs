@@ -1,0 +1,38 @@
+//! The `geokg` command: it parses arguments, calls a library and prints.
+
+mod commands;
+mod input;
+mod output;
+mod progress;
+
+use std::io::ErrorKind;
+use std::process::ExitCode;
+
+use clap::Parser;
+
+/// Turns geoscience text, Chinese and English, into knowledge graphs.
+#[derive(Parser)]
+#[command(name = "geokg", version, after_help = "Example:\n  geokg build papers.jsonl -o out")]
+struct Arguments {
+    #[command(subcommand)]
+    command: commands::Command,
+    /// How many threads to use [default: one for each core]
+    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+}
+
+fn run(Arguments { command, threads }: Arguments) -> anyhow::Result<()> {
+    // The main thread works too, which spares each small parallel step a hand-over.
+    let threads = threads.map_or(0, usize::from);
+    rayon::ThreadPoolBuilder::new().num_threads(threads).use_current_thread().build_global()?;
+    command.run()
+}
+
+fn main() -> ExitCode {
+    let Err(error) = run(Arguments::parse()) else { return ExitCode::SUCCESS };
+    if error.downcast_ref::<std::io::Error>().is_some_and(|error| error.kind() == ErrorKind::BrokenPipe) {
+        return ExitCode::SUCCESS;
+    }
+    progress::note(format_args!("error: {error}"));
+    ExitCode::FAILURE
+}

@@ -1,0 +1,118 @@
+//! Where results go, and in what form.
+
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use geo_core::{Document, Scheme, Tagger};
+
+use crate::progress;
+
+/// A stream is tagged and written in chunks of about this many bytes of text.
+const CHUNK_BYTES: usize = 1 << 20;
+
+/// Writes to a file, whole or not at all, or else to standard output.
+pub fn write_to(path: Option<&Path>, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+    let Some(path) = path.filter(|path| path.as_os_str() != "-") else {
+        let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
+        write(&mut out)?;
+        return Ok(out.flush()?);
+    };
+    let mut cause = None;
+    let written = geo_core::write_whole(path, |out| {
+        write(out).map_err(|error| {
+            // A fault in the input is not one of the output file.
+            error.downcast().unwrap_or_else(|other| {
+                cause = Some(other);
+                io::ErrorKind::Interrupted.into()
+            })
+        })
+    });
+    cause.map_or_else(|| Ok(written?), Err)
+}
+
+/// Prints a report, as JSON or for people.
+pub fn report(json: bool, value: &serde_json::Value, text: &str) -> Result<()> {
+    write_to(None, |out| Ok(if json { writeln!(out, "{value}") } else { writeln!(out, "{text}") }?))
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Format {
+    Jsonl,
+    Conll,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum SchemeName {
+    Io,
+    Bio,
+    Bioes,
+    Bmes,
+}
+
+#[derive(clap::Args)]
+pub struct DocumentOutput {
+    /// The format to write [default: conll if PATH ends in .conll or .bio, else jsonl]
+    #[arg(long, value_name = "FORMAT")]
+    to: Option<Format>,
+    /// The tags of CoNLL output
+    #[arg(long, default_value = "bio")]
+    scheme: SchemeName,
+    /// The file to write, instead of standard output
+    #[arg(short, long = "output", value_name = "PATH")]
+    pub output: Option<PathBuf>,
+}
+
+impl DocumentOutput {
+    /// Writes `documents`, after `tagger` has replaced their entities if there is one.
+    pub fn write(
+        &self,
+        documents: impl Iterator<Item = geo_corpus::Result<Document>>,
+        tagger: Option<&dyn Tagger>,
+    ) -> Result<()> {
+        let extension = self.output.as_deref().and_then(Path::extension).unwrap_or_default();
+        let named_conll = extension.eq_ignore_ascii_case("conll") || extension.eq_ignore_ascii_case("bio");
+        let format = self.to.unwrap_or(if named_conll { Format::Conll } else { Format::Jsonl });
+        let scheme = match self.scheme {
+            SchemeName::Io => Scheme::Io,
+            SchemeName::Bio => Scheme::Bio,
+            SchemeName::Bioes => Scheme::Bioes,
+            SchemeName::Bmes => Scheme::Bmes,
+        };
+        let mut dropped = 0;
+        write_to(self.output.as_deref(), |out| {
+            let counter = progress::counter(if tagger.is_some() { "Tagging" } else { "Converting" });
+            let mut documents = documents.peekable();
+            while documents.peek().is_some() {
+                let mut chunk = next_chunk(&mut documents)?;
+                tagger.map(|tagger| tagger.tag_all(&mut chunk)).transpose()?;
+                counter.inc(chunk.len() as u64);
+                counter.suspend(|| {
+                    match format {
+                        Format::Jsonl => geo_corpus::write_jsonl(&mut *out, &chunk)?,
+                        Format::Conll => dropped += geo_corpus::write_conll(&mut *out, &chunk, &scheme)?,
+                    }
+                    out.flush()
+                })?;
+            }
+            Ok(())
+        })?;
+        if dropped > 0 {
+            progress::note(format_args!(
+                "warning: entities left out, since CoNLL cannot hold those that overlap a longer one: {dropped}"
+            ));
+        }
+        Ok(())
+    }
+}
+
+fn next_chunk(documents: &mut impl Iterator<Item = geo_corpus::Result<Document>>) -> Result<Vec<Document>> {
+    let (mut chunk, mut bytes) = (Vec::new(), 0);
+    while bytes < CHUNK_BYTES
+        && let Some(document) = documents.next().transpose()?
+    {
+        bytes += document.text().len() + size_of::<Document>();
+        chunk.push(document);
+    }
+    Ok(chunk)
+}

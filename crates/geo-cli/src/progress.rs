@@ -1,0 +1,56 @@
+//! Progress and warnings, on standard error. Bars show only on a terminal.
+
+use std::io::Write;
+use std::time::{Duration, Instant};
+
+use geo_core::Progress;
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+/// Prints a line. `eprintln!` would panic if standard error were closed.
+pub fn note(message: std::fmt::Arguments) {
+    let _ = writeln!(std::io::stderr(), "{message}");
+}
+
+fn styled(bar: ProgressBar, prefix: &'static str, template: &str) -> ProgressBar {
+    let style = ProgressStyle::with_template(template).expect("a valid template").progress_chars("=> ");
+    bar.with_style(style).with_prefix(prefix).with_finish(ProgressFinish::AndClear)
+}
+
+/// Counts documents whose number is not known.
+pub fn counter(doing: &'static str) -> ProgressBar {
+    styled(ProgressBar::no_length(), doing, "{prefix} {human_pos} documents")
+}
+
+/// A bar for the steps of a job, which come one after the other.
+pub struct Steps {
+    bar: ProgressBar,
+    last_line: Instant,
+}
+
+impl Steps {
+    pub fn new() -> Self {
+        let template = "{prefix} [{bar:30}] {percent}%, {eta} left  {msg}";
+        Self { bar: styled(ProgressBar::new(1), "", template), last_line: Instant::now() }
+    }
+
+    pub fn show(&mut self, doing: &'static str, share: f64, message: String) {
+        // A log gets a line now and then instead.
+        if self.bar.is_hidden() && self.last_line.elapsed() > Duration::from_secs(10) {
+            self.last_line = Instant::now();
+            note(format_args!("{doing}: {:.0}%  {message}", 100.0 * share));
+        }
+        if self.bar.prefix() != doing {
+            self.bar.reset();
+            self.bar.set_prefix(doing);
+            self.bar.set_length(10_000);
+        }
+        self.bar.set_message(message);
+        self.bar.set_position((share * 1e4) as u64);
+    }
+
+    pub fn training(&mut self, Progress { epoch, epochs, loss, dev_f1 }: Progress) {
+        let dev = dev_f1.map(|f1| format!(", dev F1 {f1:.2}")).unwrap_or_default();
+        let message = format!("epoch {} of {epochs}, loss {loss:.4}{dev}", epoch.ceil());
+        self.show("Training", f64::from(epoch) / epochs as f64, message);
+    }
+}

@@ -1,0 +1,218 @@
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
+
+use crate::{Annotation, Entity, Error, Relation, Result, Span, split_sentences};
+
+/// What is known about a document besides its text.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[allow(missing_docs, reason = "the usual bibliographic fields")]
+pub struct Meta {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub title: Option<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub authors: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub affiliations: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub keywords: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub year: Option<i32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub journal: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub doi: Option<String>,
+    /// Every other field that the input had.
+    #[serde(flatten)]
+    pub extra: BTreeMap<String, serde_json::Value>,
+}
+
+/// A heading and the text under it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Section {
+    /// The text that the section covers.
+    pub span: Span,
+    /// Its heading.
+    pub heading: String,
+    /// Its depth, from 1.
+    pub level: u8,
+}
+
+/// The divisions of a text that its file gave. An empty list means that it gave none.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Structure {
+    /// Tokens, in order and without overlap.
+    pub tokens: Vec<Span>,
+    /// Sentences, in order and without overlap.
+    pub sentences: Vec<Span>,
+    /// Sections, which may nest.
+    pub sections: Vec<Section>,
+    /// Pages, from the first.
+    pub pages: Vec<Span>,
+}
+
+/// A text with its metadata and entities: the one type that passes through every stage.
+///
+/// The text never changes, and every span is checked against it on the way in.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Document {
+    /// The input's own id, or else a hash of the text.
+    pub id: String,
+    /// Title, authors and so on.
+    pub meta: Meta,
+    text: String,
+    annotations: Vec<Annotation>,
+    relations: Vec<Relation>,
+    structure: Structure,
+    unknown: Vec<Span>,
+}
+
+impl Document {
+    /// A document with no labels, whose id derives from `text`.
+    pub fn new(text: impl Into<String>) -> Self {
+        let text = text.into();
+        Self {
+            id: format!("{:016x}", xxh3_64(text.as_bytes())),
+            meta: Meta::default(),
+            text,
+            annotations: Vec::new(),
+            relations: Vec::new(),
+            structure: Structure::default(),
+            unknown: Vec::new(),
+        }
+    }
+
+    /// A paper, whose text is its title, a line break and its abstract. Either may be empty.
+    pub fn paper(title: &str, summary: &str) -> Self {
+        let (title, summary) = (title.trim(), summary.trim());
+        let separator = if title.is_empty() || summary.is_empty() { "" } else { "\n" };
+        let mut paper = Self::new([title, separator, summary].concat());
+        paper.meta.title = (!title.is_empty()).then(|| title.to_owned());
+        paper
+    }
+
+    /// The original text.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// What makes two documents the same one. It covers the text as well as the id, because
+    /// separate files often both count their records from 1.
+    pub fn fingerprint(&self) -> u64 {
+        xxh3_64_with_seed(self.text.as_bytes(), xxh3_64(self.id.as_bytes()))
+    }
+
+    /// The entities, which may nest, in the order that they were given.
+    pub fn entities(&self) -> impl ExactSizeIterator<Item = Entity<'_>> {
+        self.annotations.iter().map(|annotation| Entity { document_text: &self.text, annotation })
+    }
+
+    /// The same entities with all their fields.
+    pub fn annotations(&self) -> &[Annotation] {
+        &self.annotations
+    }
+
+    /// Replaces the entities, and forgets the relations and unknown regions that went with them.
+    ///
+    /// # Errors
+    /// If a span does not cover whole characters, or fragments are out of order.
+    pub fn set_entities(&mut self, annotations: Vec<Annotation>) -> Result<()> {
+        for annotation in &annotations {
+            self.check([&annotation.span])?;
+            self.check_ordered(&annotation.fragments, annotation.span)?;
+        }
+        self.annotations = annotations;
+        self.relations.clear();
+        self.unknown.clear();
+        Ok(())
+    }
+
+    /// The links between entities.
+    pub fn relations(&self) -> &[Relation] {
+        &self.relations
+    }
+
+    /// Replaces the links between entities.
+    ///
+    /// # Errors
+    /// If one refers to an entity that is not there.
+    pub fn set_relations(&mut self, relations: Vec<Relation>) -> Result<()> {
+        let count = self.annotations.len();
+        if let Some(index) = relations.iter().map(|r| r.from.max(r.to)).find(|&i| i >= count) {
+            return Err(Error::BadRelation { index, count });
+        }
+        self.relations = relations;
+        Ok(())
+    }
+
+    /// Regions whose labels nobody knows, which training does not take for `O`.
+    pub fn unknown(&self) -> &[Span] {
+        &self.unknown
+    }
+
+    /// Replaces the regions whose labels are unknown.
+    ///
+    /// # Errors
+    /// If a span does not cover whole characters.
+    pub fn set_unknown(&mut self, mut regions: Vec<Span>) -> Result<()> {
+        self.check(&regions)?;
+        regions.sort_unstable();
+        self.unknown = regions;
+        Ok(())
+    }
+
+    /// The tokens, sentences, sections and pages that the file gave.
+    pub fn structure(&self) -> &Structure {
+        &self.structure
+    }
+
+    /// Replaces the given tokens, sentences, sections and pages.
+    ///
+    /// # Errors
+    /// If a span does not cover whole characters, or tokens or sentences overlap or are out of order.
+    pub fn set_structure(&mut self, structure: Structure) -> Result<()> {
+        let whole = Span::new(0, self.text.len());
+        self.check_ordered(&structure.tokens, whole)?;
+        self.check_ordered(&structure.sentences, whole)?;
+        self.check(structure.sections.iter().map(|section| &section.span))?;
+        self.check(&structure.pages)?;
+        self.structure = structure;
+        Ok(())
+    }
+
+    /// The given sentences, or else those of [`split_sentences`], with a title as its own.
+    pub fn sentences(&self) -> Vec<Span> {
+        if !self.structure.sentences.is_empty() {
+            return self.structure.sentences.clone();
+        }
+        let after_title = self.meta.title.as_deref().and_then(|title| self.text.strip_prefix(title));
+        let body = after_title.filter(|body| body.starts_with('\n')).unwrap_or(&self.text);
+        let body_start = self.text.len() - body.len();
+        let title = Span::new(0, body_start).trim(&self.text);
+        let mut sentences = if title.is_empty() { Vec::new() } else { vec![title] };
+        let shifted = |span: Span| Span::new(body_start + span.start, body_start + span.end);
+        sentences.extend(split_sentences(body).into_iter().map(shifted));
+        sentences
+    }
+
+    fn check<'a>(&self, spans: impl IntoIterator<Item = &'a Span>) -> Result<()> {
+        match spans.into_iter().find(|span| !span.fits(&self.text)) {
+            Some(&span) => Err(Error::BadSpan { span, length: self.text.len() }),
+            None => Ok(()),
+        }
+    }
+
+    fn check_ordered(&self, spans: &[Span], within: Span) -> Result<()> {
+        self.check(spans)?;
+        let mut reached = within.start;
+        for &span in spans {
+            if span.start < reached || span.end > within.end {
+                return Err(Error::OutOfOrder { span });
+            }
+            reached = span.end;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,89 @@
+//! The one normalisation that decides when two spellings are the same name.
+
+use unicode_normalization::char::decompose_compatible;
+
+use crate::Span;
+use crate::script::{is_invisible, is_unspaced, is_word_char};
+
+/// Emits each character of the normal form with the source character that it came from.
+fn for_each_folded(text: &str, mut emit: impl FnMut(char, Span)) {
+    let mut previous = None;
+    let mut gap = None;
+    for (at, c) in text.char_indices() {
+        let source = Span::new(at, at + c.len_utf8());
+        if c.is_whitespace() {
+            gap = Some(source);
+            continue;
+        }
+        if is_invisible(c) {
+            continue;
+        }
+        // A space matters only where it parts two words: PDFs scatter it through Chinese.
+        if let (Some(space), Some(previous)) = (gap.take(), previous)
+            && !is_unspaced(previous)
+            && !is_unspaced(c)
+            && (is_word_char(previous) || is_word_char(c))
+        {
+            emit(' ', space);
+        }
+        previous = Some(c);
+        match c {
+            '\0'..='\x7F' => emit(c.to_ascii_lowercase(), source),
+            // Superscripts are kept, or 10⁴ would equal 104.
+            '\u{4E00}'..='\u{9FFF}' | '²' | '³' | '¹' | '⁰'..='⁾' => emit(c, source),
+            '‐'..='―' | '−' => emit('-', source),
+            '‘' | '’' => emit('\'', source),
+            '“' | '”' => emit('"', source),
+            _ => decompose_compatible(c, |part| part.to_lowercase().for_each(|c| emit(c, source))),
+        }
+    }
+}
+
+/// The normal form of a name: compatibility-decomposed and lower case, with one kind of dash and
+/// quote, no invisible characters, and a single space only where it parts words.
+pub fn fold(text: &str) -> String {
+    let mut folded = String::with_capacity(text.len());
+    fold_into(text, &mut folded);
+    folded
+}
+
+/// [`fold`], replacing the contents of a buffer.
+pub fn fold_into(text: &str, folded: &mut String) {
+    folded.clear();
+    for_each_folded(text, |c, _| folded.push(c));
+}
+
+/// The [`fold`] of a text, with the way back to the original.
+pub struct Folded {
+    text: String,
+    /// For each byte, the original character that it came from.
+    sources: Vec<Span>,
+}
+
+impl Folded {
+    /// Folds `original`.
+    pub fn new(original: &str) -> Self {
+        let mut text = String::with_capacity(original.len());
+        let mut sources = Vec::with_capacity(original.len());
+        for_each_folded(original, |c, source| {
+            text.push(c);
+            sources.resize(text.len(), source);
+        });
+        Self { text, sources }
+    }
+
+    /// The folded text.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// The original span of a span of the folded text, unless that is empty or covers only a
+    /// part of what one character became, like the `k` of `㎞`.
+    pub fn original(&self, span: Span) -> Option<Span> {
+        let covered = self.sources.get(span.byte_range())?;
+        let (first, last) = (covered.first()?, covered.last()?);
+        let whole =
+            self.sources[..span.start].last() != Some(first) && self.sources.get(span.end) != Some(last);
+        whole.then_some(Span::new(first.start, last.end))
+    }
+}

@@ -1,0 +1,109 @@
+//! From entities as spans to one tag for each token.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use crate::{Chunk, Document, Sentence, Span, Tag, TagScheme, Tokenizer};
+
+/// A sentence whose entities are runs of its tokens, without overlap.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct LabelledSentence<'a> {
+    /// The tokens.
+    pub sentence: Sentence<'a>,
+    /// The entities, in order.
+    pub chunks: Vec<Chunk<&'a str>>,
+    /// For each token, whether it lies in a region of unknown labels.
+    pub unknown: Vec<bool>,
+}
+
+impl<'a> LabelledSentence<'a> {
+    /// One tag for each token.
+    pub fn tags(&self, scheme: &dyn TagScheme) -> Vec<Tag<&'a str>> {
+        let mut tags = vec![None; self.sentence.tokens.len()];
+        for chunk in &self.chunks {
+            for (index, tag) in tags[chunk.token_range.clone()].iter_mut().enumerate() {
+                *tag = Some((scheme.position(index, chunk.token_range.len()), chunk.label));
+            }
+        }
+        tags
+    }
+}
+
+/// The sentences of `document` with its entities laid on their tokens.
+///
+/// No label moves: a token is cut where an entity starts or ends inside it, and sentences that
+/// an entity crosses are joined. Of entities that overlap, the longer is kept, then the earlier.
+/// Each fragment of a discontinuous entity becomes an entity.
+pub fn labelled_sentences<'a>(
+    document: &'a Document,
+    tokenizer: &dyn Tokenizer,
+) -> Vec<LabelledSentence<'a>> {
+    let text = document.text();
+    let entities = flatten(document);
+    let mut edges: Vec<usize> = entities.values().flat_map(|(span, _)| [span.start, span.end]).collect();
+    edges.dedup();
+
+    let mut runs: Vec<Vec<Span>> = Vec::new();
+    for sentence in tokenizer.sentences(document) {
+        let tokens = cut_at(&sentence.tokens, &edges);
+        let start = tokens[0].start;
+        let crossed = entities.range(..start).next_back().is_some_and(|(_, (span, _))| span.end > start);
+        match runs.last_mut() {
+            Some(previous) if crossed => previous.extend(tokens),
+            _ => runs.push(tokens),
+        }
+    }
+
+    let mut regions = document.unknown().iter().peekable();
+    let mut unknown_until = 0;
+    let mut label = |tokens: Vec<Span>| {
+        let before = |at| tokens.partition_point(|token| token.start < at);
+        let inside = entities.range(tokens[0].start..tokens[tokens.len() - 1].end);
+        let chunks = inside
+            .map(|(_, &(span, label))| Chunk { token_range: before(span.start)..before(span.end), label })
+            .filter(|chunk| !chunk.token_range.is_empty())
+            .collect();
+        let is_unknown = |token: &Span| {
+            while let Some(region) = regions.next_if(|region| region.start < token.end) {
+                unknown_until = unknown_until.max(region.end);
+            }
+            token.start < unknown_until
+        };
+        let unknown = tokens.iter().map(is_unknown).collect();
+        LabelledSentence { sentence: Sentence { text, tokens }, chunks, unknown }
+    };
+    runs.into_iter().map(&mut label).collect()
+}
+
+/// The entities that flat tags can hold, by their start.
+fn flatten(document: &Document) -> BTreeMap<usize, (Span, &str)> {
+    let text = document.text();
+    let mut parts: Vec<_> = document
+        .annotations()
+        .iter()
+        .flat_map(|entity| entity.parts().iter().map(|part| (part.trim(text), entity.label.as_str())))
+        .filter(|(span, _)| !span.is_empty())
+        .collect();
+    parts.sort_by_cached_key(|&(span, _)| (Reverse(text[span].chars().count()), span.start));
+    let mut kept = BTreeMap::<usize, (Span, &str)>::new();
+    for (span, label) in parts {
+        if kept.range(..span.end).next_back().is_none_or(|(_, (other, _))| other.end <= span.start) {
+            kept.insert(span.start, (span, label));
+        }
+    }
+    kept
+}
+
+fn cut_at(tokens: &[Span], edges: &[usize]) -> Vec<Span> {
+    let mut pieces = Vec::with_capacity(tokens.len());
+    for token in tokens {
+        let mut start = token.start;
+        let later = &edges[edges.partition_point(|&edge| edge <= start)..];
+        for &edge in later.iter().take_while(|&&edge| edge < token.end) {
+            pieces.push(Span::new(start, edge));
+            start = edge;
+        }
+        pieces.push(Span::new(start, token.end));
+    }
+    pieces
+}

@@ -1,0 +1,76 @@
+use crate::Span;
+use crate::script::is_unspaced;
+
+const ABBREVIATIONS: &[&str] = &[
+    "al", "approx", "ca", "cf", "co", "dr", "eq", "eqs", "fig", "figs", "fm", "inc", "lat", "long", "ltd",
+    "mr", "mrs", "mt", "mts", "no", "nos", "pp", "prof", "pty", "ref", "sp", "spp", "st", "vol", "vs",
+];
+
+/// The sentences of Chinese, English or mixed text, without the white space between them.
+///
+/// A line break ends a sentence too, unless the line was only wrapped there.
+pub fn split_sentences(text: &str) -> Vec<Span> {
+    let mut sentences = Vec::new();
+    let mut start = 0;
+    let mut cut = |end: usize| {
+        if end > start {
+            sentences.push(Span::new(start, end).trim(text));
+            start = end;
+        }
+    };
+    let mut line_start = 0;
+    let mut lines = text.split_inclusive('\n').peekable();
+    while let Some(line) = lines.next() {
+        let mut reached = 0;
+        for (at, mark) in line.match_indices(is_stop) {
+            if at < reached {
+                continue;
+            }
+            let rest = line[at..].trim_start_matches(|c| is_stop(c) || is_closer(c));
+            reached = line.len() - rest.len();
+            let end = line_start + reached;
+            if !matches!(mark, "." | "．") || is_full_stop(&line[..at], &text[end..]) {
+                cut(end);
+            }
+        }
+        line_start += line.len();
+        if !lines.peek().is_some_and(|next| is_wrapped(line, next)) {
+            cut(line_start);
+        }
+    }
+    sentences.retain(|sentence| !sentence.is_empty());
+    sentences
+}
+
+fn is_stop(c: char) -> bool {
+    matches!(c, '。' | '！' | '？' | '｡' | '．' | '.' | '!' | '?')
+}
+
+fn is_closer(c: char) -> bool {
+    matches!(c, '”' | '’' | '」' | '』' | '）' | '】' | ')' | ']' | '"')
+}
+
+/// Whether a dot ends a sentence, rather than standing in a number or an abbreviation.
+fn is_full_stop(before: &str, after: &str) -> bool {
+    let word = &before[before.trim_end_matches(|c: char| c.is_ascii_alphabetic()).len()..];
+    let next = after.trim_start();
+    if before.ends_with(is_unspaced) || (next.starts_with(is_unspaced) && word.len() != 1) {
+        return true;
+    }
+    let spaced = next.len() < after.len();
+    // One letter is an initial, or the end of "e.g.", unless it is a unit after a number.
+    let after_number = before[..before.len() - word.len()].trim_end().ends_with(|c: char| c.is_ascii_digit());
+    let abbreviated = (word.len() == 1 && !after_number)
+        || ABBREVIATIONS.iter().any(|known| known.eq_ignore_ascii_case(word));
+    spaced && !abbreviated && !next.starts_with(char::is_lowercase)
+}
+
+/// Whether `line` ends only because it reached the margin.
+fn is_wrapped(line: &str, next: &str) -> bool {
+    let columns =
+        |line: &str| line.trim_end().chars().map(|c| if c.is_ascii() { 1 } else { 2 }).sum::<usize>();
+    let (width, next_width) = (columns(line), columns(next));
+    let full = (50..=200).contains(&width) && 4 * width >= 3 * next_width;
+    let runs_on = line.trim_end().ends_with([',', '，', '、']) || next.starts_with(char::is_lowercase);
+    next_width > 0 && width > 0 && (full || runs_on)
+}

@@ -1,0 +1,138 @@
+use std::ops::{Index, Range};
+
+use serde::{Deserialize, Serialize};
+
+/// A half-open range of UTF-8 bytes in a document's original text. `&text[span]` is its surface.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(from = "(usize, usize)", into = "(usize, usize)")]
+pub struct Span {
+    /// The first byte.
+    pub start: usize,
+    /// The byte after the last.
+    pub end: usize,
+}
+
+impl Span {
+    /// The bytes `start..end`.
+    pub const fn new(start: usize, end: usize) -> Self {
+        Self { start, end }
+    }
+
+    /// The same bytes as a standard range.
+    pub const fn byte_range(self) -> Range<usize> {
+        self.start..self.end
+    }
+
+    /// The length in bytes.
+    pub const fn len(self) -> usize {
+        self.end.saturating_sub(self.start)
+    }
+
+    /// Whether it covers nothing.
+    pub const fn is_empty(self) -> bool {
+        self.end <= self.start
+    }
+
+    /// Whether it covers one or more whole characters of `text`.
+    pub fn fits(self, text: &str) -> bool {
+        !self.is_empty() && text.get(self.byte_range()).is_some()
+    }
+
+    /// The span without the white space at its ends.
+    pub fn trim(self, text: &str) -> Self {
+        let rest = text[self].trim_start();
+        let start = self.end - rest.len();
+        Self::new(start, start + rest.trim_end().len())
+    }
+
+    /// What to quote as evidence for this span: its sentence among the ordered `sentences` of
+    /// `text`, up to 300 bytes to either side.
+    pub fn context(self, text: &str, sentences: &[Span]) -> Self {
+        const REACH: usize = 300;
+        let first = sentences.get(sentences.partition_point(|sentence| sentence.end <= self.start));
+        let last = sentences.get(sentences.partition_point(|sentence| sentence.end < self.end));
+        let start = first.unwrap_or(&self).start.clamp(self.start.saturating_sub(REACH), self.start);
+        let end = last.unwrap_or(&self).end.clamp(self.end, self.end + REACH);
+        Self::new(text.ceil_char_boundary(start), text.floor_char_boundary(end))
+    }
+}
+
+impl From<Range<usize>> for Span {
+    fn from(range: Range<usize>) -> Self {
+        Self::new(range.start, range.end)
+    }
+}
+
+impl From<(usize, usize)> for Span {
+    fn from((start, end): (usize, usize)) -> Self {
+        Self::new(start, end)
+    }
+}
+
+impl From<Span> for (usize, usize) {
+    fn from(span: Span) -> Self {
+        (span.start, span.end)
+    }
+}
+
+impl Index<Span> for str {
+    type Output = str;
+
+    fn index(&self, span: Span) -> &str {
+        &self[span.byte_range()]
+    }
+}
+
+/// Converts between the byte offsets of the API and the code-point offsets of JSON.
+pub struct CharOffsets<'a> {
+    text: &'a str,
+    /// The number of characters that start before each block of bytes.
+    before_block: Vec<usize>,
+}
+
+const BLOCK: usize = 64;
+
+fn starts_char(byte: u8) -> bool {
+    byte & 0xC0 != 0x80
+}
+
+fn count_chars(bytes: &[u8]) -> usize {
+    bytes.iter().filter(|&&byte| starts_char(byte)).count()
+}
+
+impl<'a> CharOffsets<'a> {
+    /// Indexes `text`.
+    pub fn new(text: &'a str) -> Self {
+        let mut before_block = vec![0];
+        let mut total = 0;
+        before_block.extend(text.as_bytes().chunks(BLOCK).map(|block| {
+            total += count_chars(block);
+            total
+        }));
+        Self { text, before_block }
+    }
+
+    /// The code points that `span` covers.
+    pub fn char_range(&self, span: Span) -> Range<usize> {
+        self.char_at(span.start)..self.char_at(span.end)
+    }
+
+    /// The span of some code points, unless they lie past the end.
+    pub fn span(&self, char_range: Range<usize>) -> Option<Span> {
+        Some(Span::new(self.byte_at(char_range.start)?, self.byte_at(char_range.end)?))
+    }
+
+    fn char_at(&self, byte: usize) -> usize {
+        let block = byte / BLOCK;
+        self.before_block[block] + count_chars(&self.text.as_bytes()[block * BLOCK..byte])
+    }
+
+    fn byte_at(&self, index: usize) -> Option<usize> {
+        let block = self.before_block.partition_point(|&before| before <= index) - 1;
+        let bytes = self.text.as_bytes();
+        (block * BLOCK..bytes.len())
+            .filter(|&at| starts_char(bytes[at]))
+            .chain([bytes.len()])
+            .nth(index - self.before_block[block])
+    }
+}

@@ -1,0 +1,82 @@
+use serde::{Deserialize, Serialize};
+
+use crate::{Chunk, Error, LabelledSentence, Position, Result, Scheme, Tag, TagScheme, chunks};
+
+/// A tag's number in its [`TagSet`], and so its column in emissions and marginals.
+pub type TagId = usize;
+
+/// The tags of a model: `O` is number 0, and each type's positions follow.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct TagSet {
+    scheme: Scheme,
+    labels: Vec<String>,
+}
+
+impl TagSet {
+    /// The most entity types that a model takes. Decoding costs the square of the number.
+    pub const MAX_LABELS: usize = 256;
+
+    /// The tags for some entity types.
+    ///
+    /// # Errors
+    /// If there are no types, or more than [`TagSet::MAX_LABELS`].
+    pub fn new(scheme: Scheme, labels: Vec<String>) -> Result<Self> {
+        match labels.len() {
+            0 => Err(Error::NothingToLearn),
+            found if found > Self::MAX_LABELS => Err(Error::TooManyLabels { found, limit: Self::MAX_LABELS }),
+            _ => Ok(Self { scheme, labels }),
+        }
+    }
+
+    /// The entity types.
+    pub fn labels(&self) -> &[String] {
+        &self.labels
+    }
+
+    /// The number of tags, `O` included.
+    pub fn size(&self) -> usize {
+        1 + self.labels.len() * self.scheme.positions().len()
+    }
+
+    /// A tag's position, and its type as an index into [`TagSet::labels`].
+    pub fn tag(&self, id: TagId) -> Tag<usize> {
+        let (positions, index) = (self.scheme.positions(), id.checked_sub(1)?);
+        Some((positions[index % positions.len()].0, index / positions.len()))
+    }
+
+    /// A tag as a file has it, such as `B-ROCK`.
+    pub fn name(&self, id: TagId) -> String {
+        self.scheme.name(self.tag(id).map(|(position, label)| (position, self.labels[label].as_str())))
+    }
+
+    /// Whether `next` may follow `previous`. Both edges of a sentence count as tag 0.
+    pub fn allows(&self, previous: TagId, next: TagId) -> bool {
+        self.scheme.allows(self.tag(previous), self.tag(next))
+    }
+
+    /// The tag that would make the entity at `id` longer, unless `id` closes it.
+    pub fn continuation(&self, id: TagId) -> Option<TagId> {
+        let (_, label) = self.tag(id).filter(|(position, _)| !position.closes())?;
+        self.id(Position::Inside, label)
+    }
+
+    /// Each token's tag, or `None` where it is unknown or of a type outside this set.
+    pub fn encode(&self, labelled: &LabelledSentence) -> Vec<Option<TagId>> {
+        let id = |tag: Tag<&str>| {
+            let Some((position, label)) = tag else { return Some(0) };
+            self.id(position, self.labels.iter().position(|known| known == label)?)
+        };
+        let tags = labelled.tags(&self.scheme).into_iter().zip(&labelled.unknown);
+        tags.map(|(tag, &unknown)| if unknown && tag.is_none() { None } else { id(tag) }).collect()
+    }
+
+    /// The entities in a path of tags, with types as indices into [`TagSet::labels`].
+    pub fn decode(&self, path: &[TagId]) -> Vec<Chunk<usize>> {
+        chunks(path.iter().map(|&id| self.tag(id)))
+    }
+
+    fn id(&self, position: Position, label: usize) -> Option<TagId> {
+        let positions = self.scheme.positions();
+        Some(1 + label * positions.len() + positions.iter().position(|&(known, _)| known == position)?)
+    }
+}

@@ -1,0 +1,198 @@
+//! CoNLL: a token and its tag on each line, and a blank line after each sentence.
+
+use std::io::{self, Write};
+
+use geo_core::{
+    Annotation, Chunk, Document, Orphans, Position, Span, Structure, Tag, TagScheme, Words, chunks, excerpt,
+    is_unspaced, labelled_sentences,
+};
+
+use crate::lines::{Line, Lines};
+use crate::{Documents, Error, Result};
+
+const BLANKS: [char; 2] = [' ', '\t'];
+const DOCUMENT_START: &str = "-DOCSTART-";
+
+/// How a file is written, as far as its first lines show.
+#[derive(Clone, Copy)]
+pub(crate) struct Dialect {
+    /// Tokens are characters, so that none has a space after it unless one is a token.
+    characters: bool,
+    /// Tags have prefixes, so that one without is a mistake rather than IO.
+    prefixed: bool,
+    /// Entities end with `E` or `S`.
+    closed: bool,
+}
+
+/// The first and last column. A line with a tag alone after white space has a space as its token.
+fn columns(line: &str) -> Option<(&str, &str)> {
+    let line = line.trim_end_matches(BLANKS);
+    let (before, tag) = line.rsplit_once(BLANKS)?;
+    let separator =
+        if before.trim_start().contains('\t') || line[before.len()..].starts_with('\t') { '\t' } else { ' ' };
+    let token = before.trim_start_matches(BLANKS).split(separator).next()?.trim_end_matches(BLANKS);
+    Some((if token.is_empty() { " " } else { token }, tag))
+}
+
+/// `O`, or a tag with a prefix. A prefix alone marks an entity of no particular type.
+fn parse_tag(tag: &str) -> Option<Tag<&str>> {
+    let mut chars = tag.chars();
+    match (chars.next()?, chars.as_str()) {
+        ('O' | 'o', "") => Some(None),
+        (prefix @ ('B' | 'I' | 'M' | 'E' | 'S'), "") => {
+            Some(Some((Position::from_prefix(prefix)?, "ENTITY")))
+        }
+        (prefix, rest) => {
+            let label = rest.strip_prefix(['-', '_']).filter(|label| !label.is_empty())?;
+            Some(Some((Position::from_prefix(prefix)?, label)))
+        }
+    }
+}
+
+pub(crate) fn recognise(head: &[&str], extension: &str) -> Option<Dialect> {
+    let is_data = |line: &&&str| !line.starts_with(DOCUMENT_START) && !is_comment(line);
+    let lines: Vec<&str> = head.iter().filter(is_data).copied().collect();
+    let rows: Vec<_> = lines.iter().filter_map(|line| columns(line)).collect();
+    let tags: Vec<_> = rows.iter().filter_map(|(_, tag)| parse_tag(tag)).collect();
+    let prefixed = tags.iter().flatten().count();
+    let single = rows.iter().filter(|(token, _)| token.chars().count() == 1).count();
+    let short = lines.iter().filter(|line| line.split_whitespace().count() <= 6).count();
+    let pairs = lines.iter().filter(|line| line.split_ascii_whitespace().count() == 2).count();
+
+    let named = ["conll", "bio", "bioes", "bmes", "iob", "iob2", "io"].contains(&extension);
+    let mostly_tagged = 2 * tags.len() >= lines.len() && 2 * short >= lines.len();
+    let io = tags.len() > prefixed && 10 * pairs >= 9 * lines.len();
+    (named || (!tags.is_empty() && (mostly_tagged || io))).then_some(Dialect {
+        characters: 100 * single >= 98 * rows.len(),
+        prefixed: prefixed > 0 && prefixed >= rows.len() - tags.len(),
+        closed: tags.iter().flatten().any(|(position, _)| position.closes()),
+    })
+}
+
+fn is_comment(line: &str) -> bool {
+    line.starts_with('#') && columns(line).and_then(|(_, tag)| parse_tag(tag)).is_none()
+}
+
+pub(crate) fn read(lines: Lines<'_>, dialect: Dialect, orphans: Orphans) -> Documents<'_> {
+    let mut parser = Parser { lines, dialect, orphans, marks_documents: false };
+    Box::new(std::iter::from_fn(move || parser.document().transpose()))
+}
+
+struct Parser<'a> {
+    lines: Lines<'a>,
+    dialect: Dialect,
+    orphans: Orphans,
+    /// Until a file marks its documents, each sentence is one.
+    marks_documents: bool,
+}
+
+#[derive(Default)]
+struct Draft {
+    text: String,
+    structure: Structure,
+    entities: Vec<Annotation>,
+}
+
+impl Parser<'_> {
+    fn document(&mut self) -> Result<Option<Document>> {
+        let mut draft = Draft::default();
+        let mut sentence = Vec::new();
+        while let Some(line) = self.lines.next().transpose()? {
+            let starts_document = line.text().starts_with(DOCUMENT_START);
+            let blank = line.text().trim().is_empty();
+            if starts_document || blank {
+                self.add_sentence(&std::mem::take(&mut sentence), &mut draft)?;
+                let ends_document = starts_document || !self.marks_documents;
+                self.marks_documents |= starts_document;
+                if ends_document && !draft.text.is_empty() {
+                    break;
+                }
+            } else if !(sentence.is_empty() && is_comment(line.text())) {
+                sentence.push(line);
+            }
+        }
+        self.add_sentence(&sentence, &mut draft)?;
+        if draft.text.is_empty() {
+            return Ok(None);
+        }
+        let mut document = Document::new(draft.text);
+        document.set_structure(draft.structure)?;
+        document.set_entities(draft.entities)?;
+        Ok(Some(document))
+    }
+
+    fn row<'l>(&self, line: &'l Line) -> Result<(&'l str, Tag<&'l str>)> {
+        let fault = |finding, hint| Error::malformed(&self.lines.path, line.number, finding, hint);
+        let no_tag = || {
+            let finding = format!("the token {:?} has no tag", excerpt(line.text().trim()));
+            fault(finding, "each line needs a token and a tag, separated by a space or a tab")
+        };
+        let (token, tag) = columns(line.text()).ok_or_else(no_tag)?;
+        match parse_tag(tag) {
+            Some(tag) => Ok((token, tag)),
+            None if token == " " && self.dialect.prefixed => Err(no_tag()),
+            None if self.dialect.prefixed => Err(fault(
+                format!("{:?} is not a tag", excerpt(tag)),
+                "this file's tags are O, or a prefix and a type such as B-ROCK",
+            )),
+            None => Ok((token, Some((Position::Inside, tag)))),
+        }
+    }
+
+    fn add_sentence(&self, lines: &[Line], draft: &mut Draft) -> Result<()> {
+        let rows: Vec<_> = lines.iter().map(|line| self.row(line)).collect::<Result<_>>()?;
+        let characters = self.dialect.characters && rows.iter().any(|(token, _)| token.chars().count() == 1);
+        let Draft { text, structure, entities } = draft;
+        let first = structure.tokens.len();
+        for (index, (token, _)) in rows.iter().enumerate() {
+            let tight = |c: char| {
+                is_unspaced(c) || c.is_whitespace() || matches!(c, '\u{3000}'..='\u{303F}' | '！'..='～')
+            };
+            if index == 0 && !text.is_empty() {
+                text.push('\n');
+            } else if index > 0 && !characters && !text.ends_with(tight) && !token.starts_with(tight) {
+                text.push(' ');
+            }
+            text.push_str(token);
+            structure.tokens.push(Span::new(text.len() - token.len(), text.len()));
+        }
+        let tokens = &structure.tokens[first..];
+        structure.sentences.extend(tokens.first().map(|first| Span::new(first.start, text.len())));
+        let position = |index: usize| rows[index].1.map(|(position, _)| position);
+        for Chunk { token_range, label } in chunks(rows.iter().map(|&(_, tag)| tag)) {
+            let (first, last) = (token_range.start, token_range.end - 1);
+            let well_formed = position(first).is_some_and(Position::opens)
+                && (!self.dialect.closed || position(last).is_some_and(Position::closes));
+            if well_formed || self.orphans == Orphans::Keep || !self.dialect.prefixed {
+                entities.push(Annotation::new(tokens[first].start..tokens[last].end, label));
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Writes a token, a tab and a tag on each line. Returns how many entities it had to leave out
+/// because they overlap a longer one; see [`labelled_sentences`].
+///
+/// # Errors
+/// If `out` fails.
+pub fn write_conll<'a>(
+    mut out: impl Write,
+    documents: impl IntoIterator<Item = &'a Document>,
+    scheme: &dyn TagScheme,
+) -> io::Result<usize> {
+    let mut dropped = 0;
+    for document in documents {
+        let mut missing: usize = document.annotations().iter().map(|entity| entity.parts().len()).sum();
+        for labelled in labelled_sentences(document, &Words) {
+            missing -= labelled.chunks.len();
+            for (token, tag) in labelled.sentence.surfaces().zip(labelled.tags(scheme)) {
+                let (token, tag) = (token.replace(['\t', '\r', '\n'], " "), scheme.name(tag));
+                writeln!(out, "{token}\t{}", tag.replace(char::is_whitespace, "_"))?;
+            }
+            writeln!(out)?;
+        }
+        dropped += missing;
+    }
+    Ok(dropped)
+}

@@ -1,0 +1,105 @@
+//! JSON Lines: one [`record`](crate::record) on each line.
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use geo_core::{Document, excerpt};
+use serde_json::Value;
+use serde_json::value::RawValue;
+
+use crate::lines::Lines;
+use crate::{Documents, Error, Result, record};
+
+const HINT: &str =
+    r#"each line needs one JSON object, such as {"title": "…", "abstract": "…"} or {"text": "…"}"#;
+
+pub(crate) enum Layout {
+    Lines,
+    /// One array of records.
+    Array,
+    /// Records that each take several lines.
+    Indented,
+}
+
+pub(crate) fn recognise(head: &[&str], extension: &str) -> Option<Layout> {
+    let start: String =
+        head.iter().flat_map(|line| line.chars()).filter(|c| !c.is_whitespace()).take(3).collect();
+    let named = ["json", "jsonl", "ndjson"].contains(&extension);
+    let records = head.iter().filter(|line| line.trim_start().starts_with("{\"")).count();
+    if start == "[{\"" || (named && start.starts_with('[')) {
+        Some(Layout::Array)
+    } else if head[0].trim() == "{" {
+        Some(Layout::Indented)
+    } else {
+        (named || start.starts_with("{\"") || start.starts_with("{'") || 2 * records >= head.len())
+            .then_some(Layout::Lines)
+    }
+}
+
+pub(crate) fn read(lines: Lines<'_>, layout: Layout) -> Result<Documents<'_>> {
+    let path = lines.path.clone();
+    if let Layout::Lines = layout {
+        return Ok(Box::new(lines.filter_map(move |line| match line {
+            Ok(line) if line.text().trim().is_empty() => None,
+            Ok(line) => Some(parse(&path, line.number, line.text())),
+            Err(error) => Some(Err(error)),
+        })));
+    }
+    let text = lines.rest()?;
+    let records: serde_json::Result<Vec<&RawValue>> = match layout {
+        Layout::Array => serde_json::from_str(&text),
+        _ => serde_json::Deserializer::from_str(&text).into_iter().collect(),
+    };
+    let (mut line, mut reached) = (1, 0);
+    let records = records.map_err(|error| invalid(&path, 1, &text, &error))?;
+    let documents: Vec<_> = records
+        .into_iter()
+        .map(|record| {
+            let start = record.get().as_ptr().addr() - text.as_ptr().addr();
+            line += text[reached..start].matches('\n').count();
+            reached = start;
+            parse(&path, line, record.get())
+        })
+        .collect();
+    Ok(Box::new(documents.into_iter()))
+}
+
+fn parse(path: &Path, line: usize, json: &str) -> Result<Document> {
+    match serde_json::from_str(json).map_err(|error| invalid(path, line, json, &error))? {
+        Value::Object(fields) => record::to_document(fields)
+            .map_err(|fault| Error::malformed(path, line, fault.finding, fault.hint)),
+        _ => Err(Error::malformed(path, line, format!("`{}` is not a JSON object", excerpt(json)), HINT)),
+    }
+}
+
+fn invalid(path: &Path, first_line: usize, json: &str, error: &serde_json::Error) -> Error {
+    let index = error.line().saturating_sub(1);
+    let text = json.lines().nth(index).unwrap_or_default();
+    let column = text[..text.floor_char_boundary(error.column())].chars().count().max(1);
+    let message = error.to_string();
+    let cause = if error.is_eof() {
+        "it is cut short"
+    } else {
+        message.split(" at line ").next().unwrap_or_default()
+    };
+    let finding = format!("`{}` is not valid JSON at character {column}: {cause}", excerpt(text.trim()));
+    Error::malformed(path, first_line + index, finding, HINT)
+}
+
+/// Writes each document on a line, with offsets in code points.
+///
+/// # Errors
+/// If `out` fails.
+pub fn write_jsonl<'a>(
+    mut out: impl Write,
+    documents: impl IntoIterator<Item = &'a Document>,
+) -> io::Result<()> {
+    let mut line = Vec::new();
+    for document in documents {
+        line.clear();
+        serde_json::to_writer(&mut line, &record::Record::new(document))?;
+        line.push(b'\n');
+        out.write_all(&line)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,38 @@
+//! Reads and writes corpora, and builds one from raw text as the geohazard paper does: patterns
+//! yield seeds, and the seeds label the text.
+//!
+//! ```
+//! use geo_core::{Corpus, Dictionary, Document, Tagger};
+//! use geo_corpus::{Grammar, Patterns, seeds};
+//!
+//! let grammar = Grammar::parse("methods.toml", r#"
+//!     patterns = ['{trigger}(?<METHOD>\p{Han}{2,8}{head})']
+//!     words = { trigger = ["采用", "利用"], head = ["模型", "法"] }
+//! "#)?;
+//! let patterns = Patterns::new(&[grammar], &["METHOD".to_owned()], &[])?;
+//! let mut corpus = Corpus::from(vec![Document::new("采用信息量模型。信息量模型精度较高。")]);
+//!
+//! let terms: Vec<_> = seeds(&patterns, &corpus)?.into_iter().map(|seed| seed.term).collect();
+//! Dictionary::new(&terms)?.tag_all(&mut corpus)?;
+//! assert_eq!(corpus[0].entities().len(), 2);
+//! # Ok::<(), geo_corpus::Error>(())
+//! ```
+
+mod conll;
+mod error;
+mod jsonl;
+mod lines;
+mod patterns;
+mod reader;
+mod record;
+mod seeds;
+mod table;
+
+pub use conll::write_conll;
+pub use error::{Error, Result};
+pub use jsonl::write_jsonl;
+pub use lines::read_text;
+pub use patterns::{Grammar, Patterns};
+pub use reader::{Documents, Prose, Reader, files, read};
+pub use seeds::{Seed, seeds};
+pub use table::{parse_terms, read_terms, write_seeds};

@@ -1,0 +1,282 @@
+//! A document as a JSON object, whose offsets count code points. `docs/formats.md` has the fields.
+
+use geo_core::{
+    Annotation, CharOffsets, Document, Meta, Origin, Relation, Section, Span, Structure, excerpt,
+};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+type Chars = (usize, usize);
+
+#[derive(Serialize, Deserialize)]
+struct EntityRecord {
+    start: usize,
+    end: usize,
+    #[serde(alias = "type")]
+    label: String,
+    text: Option<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    fragments: Vec<Chars>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    score: Option<f32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    origin: Option<Origin>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct SectionRecord {
+    start: usize,
+    end: usize,
+    heading: String,
+    level: u8,
+}
+
+#[derive(Serialize)]
+pub(crate) struct Record<'a> {
+    id: &'a str,
+    text: &'a str,
+    meta: &'a Meta,
+    entities: Vec<EntityRecord>,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    relations: &'a [Relation],
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    tokens: Vec<Chars>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    sentences: Vec<Chars>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    sections: Vec<SectionRecord>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pages: Vec<Chars>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    unknown: Vec<Chars>,
+}
+
+impl<'a> Record<'a> {
+    pub fn new(document: &'a Document) -> Self {
+        let (text, structure) = (document.text(), document.structure());
+        let offsets = CharOffsets::new(text);
+        let chars = |span: &Span| {
+            let range = offsets.char_range(*span);
+            (range.start, range.end)
+        };
+        let all = |spans: &[Span]| spans.iter().map(chars).collect();
+        let entity = |entity: &Annotation| {
+            let (start, end) = chars(&entity.span);
+            EntityRecord {
+                start,
+                end,
+                label: entity.label.clone(),
+                text: Some(text[entity.span].to_owned()),
+                fragments: all(&entity.fragments),
+                score: entity.score,
+                origin: entity.origin,
+            }
+        };
+        let section = |section: &Section| {
+            let (start, end) = chars(&section.span);
+            SectionRecord { start, end, heading: section.heading.clone(), level: section.level }
+        };
+        Self {
+            id: &document.id,
+            text,
+            meta: &document.meta,
+            entities: document.annotations().iter().map(entity).collect(),
+            relations: document.relations(),
+            tokens: all(&structure.tokens),
+            sentences: all(&structure.sentences),
+            sections: structure.sections.iter().map(section).collect(),
+            pages: all(&structure.pages),
+            unknown: all(document.unknown()),
+        }
+    }
+}
+
+/// What is wrong with a record. The caller knows where it stands.
+pub(crate) struct Fault {
+    pub finding: String,
+    pub hint: &'static str,
+}
+
+const OFFSETS: &str = "offsets count the characters of \"text\" from 0, and the end is excluded";
+const FIELDS: &str = "docs/formats.md lists the fields of a document";
+
+impl From<geo_core::Error> for Fault {
+    fn from(error: geo_core::Error) -> Self {
+        Self { finding: error.to_string(), hint: FIELDS }
+    }
+}
+
+/// Each field's name, then the other names that people give it.
+const NAMES: &[&[&str]] = &[
+    &["id", "编号"],
+    &["text", "正文", "文本"],
+    &["title", "题名", "标题", "篇名", "题目"],
+    &["abstract", "摘要"],
+    &["authors", "author", "作者"],
+    &["affiliations", "affiliation", "单位", "机构"],
+    &["keywords", "keyword", "关键词"],
+    &["year", "年", "年份"],
+    &["journal", "期刊", "刊名"],
+    &["doi"],
+];
+
+struct Fields(Map<String, Value>);
+
+impl Fields {
+    fn take(&mut self, name: &str) -> Option<Value> {
+        let names = NAMES.iter().find(|names| names[0] == name).copied().unwrap_or_default();
+        let value = self.0.remove(name).or_else(|| {
+            let named = |key: &&String| names.iter().any(|name| key.trim().eq_ignore_ascii_case(name));
+            let key = self.0.keys().find(named)?.clone();
+            self.0.remove(&key)
+        });
+        value.filter(|value| !value.is_null())
+    }
+
+    fn string(&mut self, name: &str) -> Result<Option<String>, Fault> {
+        match self.take(name) {
+            None => Ok(None),
+            Some(Value::String(text)) => Ok(Some(text)),
+            Some(Value::Number(number)) => Ok(Some(number.to_string())),
+            Some(other) => {
+                let finding = format!("\"{name}\" must be a string, but is {}", excerpt(&other.to_string()));
+                Err(Fault { finding, hint: FIELDS })
+            }
+        }
+    }
+
+    fn parsed<T: DeserializeOwned + Default>(&mut self, name: &str) -> Result<T, Fault> {
+        let fault = |error| Fault { finding: format!("in \"{name}\": {error}"), hint: FIELDS };
+        self.take(name).map_or_else(|| Ok(T::default()), |value| serde_json::from_value(value).map_err(fault))
+    }
+
+    /// A field of metadata. One in a form that is not understood is kept under another name.
+    fn meta<T>(&mut self, name: &str, understand: impl Fn(&Value) -> Option<T>) -> Option<T> {
+        let value =
+            self.take(name).filter(|value| value.as_str().is_none_or(|text| !text.trim().is_empty()))?;
+        let understood = understand(&value);
+        if understood.is_none() {
+            self.0.insert(format!("{name}_as_given"), value);
+        }
+        understood
+    }
+}
+
+fn phrase(value: &Value) -> Option<String> {
+    value.as_str().map(|text| text.trim().to_owned())
+}
+
+fn list(value: &Value) -> Option<Vec<String>> {
+    let items: Vec<String> = match value {
+        Value::Array(items) => items.iter().map(phrase).collect::<Option<_>>()?,
+        _ => value.as_str()?.split([';', '；']).map(|item| item.trim().to_owned()).collect(),
+    };
+    Some(items.into_iter().filter(|item| !item.is_empty()).collect())
+}
+
+/// The year in a number, or in a date of any order.
+fn year(value: &Value) -> Option<i32> {
+    let date = geo_core::fold(&value.as_str().map_or_else(|| value.to_string(), str::to_owned));
+    let digits = date.split(|c: char| !c.is_ascii_digit()).find(|digits| matches!(digits.len(), 4 | 8))?;
+    digits[..4].parse().ok().filter(|year| (1000..2200).contains(year))
+}
+
+pub(crate) fn to_document(fields: Map<String, Value>) -> Result<Document, Fault> {
+    let mut fields = Fields(fields);
+    let id = fields.string("id")?.filter(|id| !id.is_empty());
+    let text = fields.string("text")?;
+    let (mut document, title) = match text {
+        Some(text) if !text.is_empty() => (Document::new(text), fields.meta("title", phrase)),
+        _ => match (fields.string("title")?, fields.string("abstract")?) {
+            (None, None) if text.is_none() => {
+                let keys: Vec<_> = fields.0.keys().map(String::as_str).collect();
+                let finding =
+                    format!("the record has no text; its other fields are [{}]", excerpt(&keys.join(", ")));
+                return Err(Fault {
+                    finding,
+                    hint: "each record needs \"text\", or \"title\" and \"abstract\"",
+                });
+            }
+            (title, summary) => {
+                (Document::paper(&title.unwrap_or_default(), &summary.unwrap_or_default()), None)
+            }
+        },
+    };
+    if let Some(id) = id {
+        document.id = id;
+    }
+    read_spans(&mut fields, &mut document)?;
+
+    let mut nested = Fields(fields.parsed("meta")?);
+    let title = document.meta.title.take().or(title).or_else(|| nested.meta("title", phrase));
+    for (name, value) in nested.0 {
+        let name = if fields.0.contains_key(&name) { format!("meta.{name}") } else { name };
+        fields.0.insert(name, value);
+    }
+    if let Some(other) = fields.0.remove("title") {
+        fields.0.insert("meta.title".to_owned(), other);
+    }
+    document.meta = Meta {
+        title,
+        authors: fields.meta("authors", list).unwrap_or_default(),
+        affiliations: fields.meta("affiliations", list).unwrap_or_default(),
+        keywords: fields.meta("keywords", list).unwrap_or_default(),
+        year: fields.meta("year", year),
+        journal: fields.meta("journal", phrase),
+        doi: fields.meta("doi", phrase),
+        extra: fields.0.into_iter().collect(),
+    };
+    Ok(document)
+}
+
+fn read_spans(fields: &mut Fields, document: &mut Document) -> Result<(), Fault> {
+    let text = document.text();
+    let offsets = CharOffsets::new(text);
+    let span = |(start, end): Chars| {
+        offsets.span(start..end).filter(|span| !span.is_empty()).ok_or_else(|| Fault {
+            finding: format!("{start}..{end} is no span of a text of {} characters", text.chars().count()),
+            hint: OFFSETS,
+        })
+    };
+    let all = |ranges: Vec<Chars>| ranges.into_iter().map(span).collect::<Result<Vec<_>, _>>();
+    let entity = |record: EntityRecord| {
+        let EntityRecord { start, end, label, text: surface, fragments, score, origin } = record;
+        let entity =
+            Annotation { span: span((start, end))?, fragments: all(fragments)?, label, score, origin };
+        let (actual, hint) = (&text[entity.span], OFFSETS);
+        match surface {
+            Some(surface) if surface != actual => {
+                let (surface, actual) = (excerpt(&surface), excerpt(actual));
+                Err(Fault {
+                    finding: format!("the entity {surface:?} is marked {start}..{end}, which is {actual:?}"),
+                    hint,
+                })
+            }
+            _ if entity.label.trim().is_empty() => {
+                Err(Fault { finding: format!("the entity at {start}..{end} has no label"), hint: FIELDS })
+            }
+            _ => Ok(entity),
+        }
+    };
+    let section = |SectionRecord { start, end, heading, level }| {
+        Ok(Section { span: span((start, end))?, heading, level })
+    };
+
+    let entities = fields.parsed::<Vec<_>>("entities")?.into_iter().map(entity).collect::<Result<_, _>>()?;
+    // Bibliographies use these names for other things, such as "pages": "12-19".
+    let mut take_spans = |name: &str| match fields.0.get(name) {
+        Some(Value::Array(items)) if items.iter().all(Value::is_array) => all(fields.parsed(name)?),
+        _ => Ok(Vec::new()),
+    };
+    let (tokens, sentences, pages) = (take_spans("tokens")?, take_spans("sentences")?, take_spans("pages")?);
+    let unknown = take_spans("unknown")?;
+    let marked = fields.0.get("sections").is_some_and(|sections| !sections[0]["start"].is_null());
+    let sections: Vec<SectionRecord> = if marked { fields.parsed("sections")? } else { Vec::new() };
+    let sections = sections.into_iter().map(section).collect::<Result<_, Fault>>()?;
+
+    document.set_entities(entities)?;
+    document.set_relations(fields.parsed("relations")?)?;
+    document.set_structure(Structure { tokens, sentences, sections, pages })?;
+    Ok(document.set_unknown(unknown)?)
+}

@@ -1,0 +1,121 @@
+//! The linear chain. Emissions have a row for each token and a column for each tag.
+
+mod logarithmic;
+mod scaled;
+mod viterbi;
+
+use geo_core::{TagId, TagSet};
+use geo_simd::{Isa, LANES};
+use ndarray::{Array2, ArrayView2, ArrayViewMut2};
+
+use self::logarithmic::Logarithmic;
+use self::scaled::Scaled;
+
+/// Transition scores under a tag scheme's constraints. Illegal paths have no probability.
+#[derive(Clone, Debug)]
+pub struct Chain {
+    isa: Isa,
+    tags: usize,
+    /// From each tag to each tag, with the sentence's edge last; minus infinity where illegal.
+    scores: Array2<f32>,
+    /// The same between tags only, in padded rows.
+    padded: Vec<f32>,
+    weights: scaled::Weights,
+}
+
+/// The distribution over one sentence's legal paths.
+pub trait Posterior {
+    /// The logarithm of the sum over all paths.
+    fn log_partition(&self) -> f64;
+
+    /// The probability of each tag at each token.
+    fn marginals(&self) -> Array2<f32>;
+
+    /// The probability that the tokens from `start` on have exactly `tags`.
+    fn probability(&self, start: usize, tags: &[TagId]) -> f64;
+
+    /// Adds `factor` times the expected number of steps from each tag to each tag.
+    fn add_transitions(&self, factor: f64, counts: ArrayViewMut2<f64>);
+}
+
+impl Chain {
+    /// `transitions[[a, b]]` scores `b` after `a`. It has one row and column more than there are
+    /// tags: the last row scores a sentence's first tag, and the last column its last.
+    ///
+    /// # Panics
+    /// If `transitions` has another shape.
+    pub fn new(tag_set: &TagSet, transitions: ArrayView2<f32>) -> Self {
+        let tags = tag_set.size();
+        assert_eq!(transitions.dim(), (tags + 1, tags + 1), "a row and a column for each tag and the edge");
+        // To a scheme, the edge is the same as `O`.
+        let legal = |from, to| tag_set.allows(from % tags, to % tags);
+        let scores = Array2::from_shape_fn(transitions.dim(), |(from, to)| {
+            if legal(from, to) { transitions[[from, to]] } else { f32::NEG_INFINITY }
+        });
+        let stride = tags.next_multiple_of(LANES);
+        let padded = (0..tags * stride).map(|at| scores[[at / stride, (at % stride).min(tags)]]).collect();
+        Self { isa: Isa::best(), tags, weights: scaled::Weights::new(&scores, stride), scores, padded }
+    }
+
+    /// Forward-backward over a sentence of at least one token. An emission of minus infinity
+    /// forbids its tag there.
+    pub fn posterior<'a>(&'a self, emissions: ArrayView2<'a, f32>) -> Box<dyn Posterior + 'a> {
+        match Scaled::new(self, emissions) {
+            Some(scaled) => Box::new(scaled),
+            None => Box::new(Logarithmic::new(self, emissions)),
+        }
+    }
+
+    /// The negative log-likelihood of `targets`, which must be legal, summed over all paths where
+    /// they are `None`. Returns it with its gradient by the emissions, and adds its gradient by
+    /// the transitions to `transition_gradient`.
+    pub fn loss(
+        &self,
+        emissions: ArrayView2<f32>,
+        targets: &[Option<TagId>],
+        transition_gradient: &mut Array2<f64>,
+    ) -> (f64, Array2<f32>) {
+        let (all, mut gradient) = self.expect(emissions, 1.0, transition_gradient);
+        let Some(path) = targets.iter().copied().collect::<Option<Vec<_>>>() else {
+            let allowed = Array2::from_shape_fn(emissions.dim(), |(token, tag)| match targets[token] {
+                Some(target) if target != tag => f32::NEG_INFINITY,
+                _ => emissions[[token, tag]],
+            });
+            let (agreeing, marginals) = self.expect(allowed.view(), -1.0, transition_gradient);
+            return (all - agreeing, gradient - marginals);
+        };
+        let mut score = 0.0;
+        for (token, &tag) in path.iter().enumerate() {
+            score += f64::from(emissions[[token, tag]]);
+            gradient[[token, tag]] -= 1.0;
+        }
+        let edge = [self.tags];
+        for (&from, &to) in edge.iter().chain(&path).zip(path.iter().chain(&edge)) {
+            score += f64::from(self.scores[[from, to]]);
+            transition_gradient[[from, to]] -= 1.0;
+        }
+        (all - score, gradient)
+    }
+
+    /// The log-partition and marginals, adding `factor` times the expected transitions to `counts`.
+    fn expect(
+        &self,
+        emissions: ArrayView2<f32>,
+        factor: f64,
+        counts: &mut Array2<f64>,
+    ) -> (f64, Array2<f32>) {
+        let posterior = self.posterior(emissions.view());
+        let marginals = posterior.marginals();
+        let (edge, last) = (self.tags, marginals.nrows() - 1);
+        posterior.add_transitions(factor, counts.slice_mut(ndarray::s![..edge, ..edge]));
+        for tag in 0..edge {
+            counts[[edge, tag]] += factor * f64::from(marginals[[0, tag]]);
+            counts[[tag, edge]] += factor * f64::from(marginals[[last, tag]]);
+        }
+        (posterior.log_partition(), marginals)
+    }
+
+    fn stride(&self) -> usize {
+        self.padded.len() / self.tags
+    }
+}

@@ -1,0 +1,34 @@
+use std::path::PathBuf;
+
+use crate::Arch;
+
+/// The result of anything in this crate that can fail.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// What can go wrong with a domain or a build.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message documents its variant")]
+pub enum Error {
+    #[error(transparent)]
+    Core(#[from] geo_core::Error),
+    #[error(transparent)]
+    Corpus(#[from] geo_corpus::Error),
+    #[error(
+        "{name}: there is no such domain\nhint: name a built-in one ({built_in}), or a folder that has a domain.toml"
+    )]
+    UnknownDomain { name: PathBuf, built_in: String },
+    #[error("{path}: {finding}\nhint: docs/domains.md describes a domain")]
+    BadDomain { path: PathBuf, finding: String },
+    #[error("there is no architecture {name:?}\nhint: choose among {}", Arch::ALL.map(Arch::name).join(", "))]
+    UnknownArch { name: String },
+    #[error(
+        "training {} needs libtorch, and this geokg was built without it\nhint: in the source folder, run `cargo xtask libtorch` and then `cargo build --release --features torch`; or train `crf`, which needs neither",
+        arch.name()
+    )]
+    NeedsTorch { arch: Arch },
+    #[error(
+        "the patterns and terms found no name in these documents, so there is nothing to train on\nhint: give a table of names with --terms, or another domain with --domain"
+    )]
+    NoWeakLabels,
+}

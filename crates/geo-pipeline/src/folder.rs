@@ -1,0 +1,85 @@
+use std::collections::HashMap;
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+
+use geo_core::{Corpus, Document, write_whole};
+use geo_kg::{Added, Graph};
+
+use crate::{Domain, Result};
+
+/// The folder that a build writes to, and adds to when it runs again.
+#[derive(Clone, Debug)]
+pub struct Folder(PathBuf);
+
+impl Folder {
+    /// The folder at `path`, which need not exist yet.
+    pub fn new(path: impl AsRef<Path>) -> Self {
+        Self(path.as_ref().to_owned())
+    }
+
+    /// The page.
+    pub fn page(&self) -> PathBuf {
+        self.0.join("index.html")
+    }
+
+    /// Every document with its entities, as JSON Lines.
+    pub fn documents(&self) -> PathBuf {
+        self.0.join("documents.jsonl")
+    }
+
+    /// The graph.
+    pub fn graph(&self) -> PathBuf {
+        self.0.join("graph.geokg")
+    }
+
+    /// The model, if a build trained one.
+    pub fn model(&self) -> PathBuf {
+        self.0.join("model.geokg")
+    }
+
+    /// The graph and documents so far. Documents without their graph give it anew.
+    pub(crate) fn read(&self, domain: &Domain) -> Result<(Graph, Corpus)> {
+        let written = fs::metadata(self.documents()).is_ok_and(|file| file.len() > 0);
+        let documents = if written { geo_corpus::read(self.documents())? } else { Corpus::default() };
+        if self.graph().exists() {
+            return Ok((Graph::load(self.graph())?, documents));
+        }
+        let mut graph = Graph::default();
+        graph.add_papers(&documents, &domain.relations());
+        Ok((graph, documents))
+    }
+
+    /// Makes the folder, and keeps other builds out of it until the returned file is dropped.
+    pub(crate) fn lock(&self) -> Result<File> {
+        let locked = fs::create_dir_all(&self.0).and_then(|()| {
+            let lock = File::create(self.0.join(".lock"))?;
+            lock.lock().map(|()| lock)
+        });
+        Ok(locked.map_err(geo_core::Error::writing(&self.0))?)
+    }
+
+    /// Adds tagged documents to what [`Folder::read`] gave, and writes all three files.
+    pub(crate) fn add(
+        &self,
+        graph: &mut Graph,
+        earlier: &[Document],
+        documents: &[Document],
+        domain: &Domain,
+    ) -> Result<Added> {
+        let added = graph.add_papers(documents, &domain.relations());
+        let mut places = HashMap::new();
+        let mut all: Vec<&Document> = Vec::new();
+        for document in earlier.iter().chain(documents) {
+            let place = *places.entry(document.fingerprint()).or_insert(all.len());
+            match all.get_mut(place) {
+                Some(earlier) => *earlier = document,
+                None => all.push(document),
+            }
+        }
+        let page = geo_view::overview(graph, &domain.headings());
+        write_whole(&self.documents(), |out| geo_corpus::write_jsonl(out, all))?;
+        graph.save(self.graph())?;
+        write_whole(&self.page(), |out| out.write_all(page.as_bytes()))?;
+        Ok(added)
+    }
+}

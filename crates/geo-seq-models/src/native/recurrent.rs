@@ -1,0 +1,91 @@
+use geo_simd::{Cell, Isa, Linear};
+use ndarray::{Array2, ArrayView2};
+
+use super::project;
+use super::sweep::Sweep;
+use crate::batch::Batch;
+use crate::layers::{DIRECTIONS, RECURRENT_WEIGHTS};
+
+/// The largest vocabulary whose input products are worth a table. It holds any Chinese one.
+const MAX_TABLE_ROWS: usize = 8192;
+/// Input products are made for about this many rows at once: enough to fill the kernel's tiles
+/// when a batch is narrow, and few enough to stay in the cache.
+const BLOCK_ROWS: usize = 48;
+
+#[derive(Clone, Debug)]
+enum Input {
+    /// Straight from an embedding, the product depends on the token alone.
+    Table(Array2<f32>),
+    Weights(Linear),
+}
+
+/// A bidirectional layer.
+#[derive(Clone, Debug)]
+pub(super) struct Recurrent {
+    isa: Isa,
+    cell: Cell,
+    size: usize,
+    directions: [(Input, Linear); 2],
+}
+
+impl Recurrent {
+    pub fn new<'a>(
+        isa: Isa,
+        cell: Cell,
+        size: usize,
+        weight: impl Fn(&str) -> &'a [f32] + Sync,
+        embedding: Option<ArrayView2<f32>>,
+    ) -> Self {
+        let directions = both(|direction| {
+            let part = |part| weight(&format!("{}.{part}", DIRECTIONS[direction]));
+            let [input, recurrent, input_bias, recurrent_bias] = RECURRENT_WEIGHTS.map(part);
+            let weights = Linear::new(input, input_bias);
+            let input = match embedding {
+                Some(table) if table.nrows() <= MAX_TABLE_ROWS => Input::Table(project(isa, &weights, table)),
+                _ => Input::Weights(weights),
+            };
+            (input, Linear::new(recurrent, recurrent_bias))
+        });
+        Self { isa, cell, size, directions }
+    }
+
+    pub fn run(&self, batch: &Batch, input: ArrayView2<f32>) -> Array2<f32> {
+        let shape = (batch.ids.len(), 2 * self.size);
+        let mut output = vec![0.0; shape.0 * shape.1];
+        let (forward, backward): (Vec<_>, Vec<_>) =
+            output.chunks_exact_mut(shape.1).map(|row| row.split_at_mut(self.size)).unzip();
+        rayon::join(|| self.sweep(0, batch, input, forward), || self.sweep(1, batch, input, backward));
+        Array2::from_shape_vec(shape, output).expect("whole rows")
+    }
+
+    fn sweep(&self, direction: usize, batch: &Batch, input: ArrayView2<f32>, mut output: Vec<&mut [f32]>) {
+        let (source, weights) = &self.directions[direction];
+        let mut sweep = Sweep::new(self.isa, self.cell, self.size, weights, batch.width());
+        let (width, stride) = (input.ncols(), weights.stride());
+        let input = input.as_slice().expect("rows in order");
+        let mut products = Vec::new();
+        for block in batch.steps_in(direction).chunks(BLOCK_ROWS.div_ceil(batch.width().max(1))) {
+            let first = block[0].start.min(block[block.len() - 1].start);
+            if let Input::Weights(weights) = source {
+                products.resize(block.iter().map(|rows| rows.len() * stride).sum(), 0.0);
+                weights.apply(self.isa, &input[first * width..], width, &mut products);
+            }
+            for rows in block {
+                sweep.step(rows.len(), |sentence| match source {
+                    Input::Table(table) => {
+                        table.row(batch.ids[rows.start + sentence] as usize).to_slice().expect("a whole row")
+                    }
+                    Input::Weights(_) => &products[(rows.start + sentence - first) * stride..][..stride],
+                });
+                for (sentence, row) in output[rows.clone()].iter_mut().enumerate() {
+                    row.copy_from_slice(sweep.state(sentence));
+                }
+            }
+        }
+    }
+}
+
+/// Does something for each direction, side by side.
+pub(crate) fn both<T: Send>(work: impl Fn(usize) -> T + Sync) -> [T; 2] {
+    rayon::join(|| work(0), || work(1)).into()
+}

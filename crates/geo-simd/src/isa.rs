@@ -1,0 +1,29 @@
+use fearless_simd::Level;
+
+/// The most `f32` lanes that any vector has. Rows padded to a multiple of it need no scalar tail.
+pub const LANES: usize = 16;
+
+/// An instruction set that this processor runs.
+#[derive(Clone, Copy, Debug)]
+pub struct Isa(pub(crate) Level);
+
+impl Isa {
+    /// The fastest.
+    pub fn best() -> Self {
+        Self(Level::new())
+    }
+
+    /// All of them, so that tests reach the code that older processors would run.
+    pub fn all() -> Vec<Self> {
+        let mut levels = vec![Level::new(), Level::baseline()];
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        levels.extend(
+            Level::new()
+                .as_avx2()
+                .map(fearless_simd::Simd::level)
+                .into_iter()
+                .chain(Level::new().as_sse4_2().map(fearless_simd::Simd::level)),
+        );
+        levels.into_iter().map(Self).collect()
+    }
+}

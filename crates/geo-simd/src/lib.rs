@@ -1,0 +1,21 @@
+//! The numeric kernels of geokg. Each is written once over portable vectors, and runs with the
+//! best instructions that the processor has: AVX-512, AVX2, SSE or NEON.
+//!
+//! ```
+//! use geo_simd::{Isa, Linear};
+//!
+//! let layer = Linear::new(&[1.0, 2.0, 3.0, 4.0], &[0.5, 0.5]);
+//! let mut output = vec![0.0; layer.stride()];
+//! layer.apply(Isa::best(), &[1.0, 1.0], 2, &mut output);
+//! assert_eq!(output[..2], [3.5, 7.5]);
+//! ```
+
+mod chain;
+mod gates;
+mod isa;
+mod linear;
+
+pub use chain::{exp_shifted, max_plus, mix};
+pub use gates::{Cell, Products};
+pub use isa::{Isa, LANES};
+pub use linear::Linear;

@@ -1,0 +1,121 @@
+//! Every kernel against its plain reference, on every instruction set that this processor runs.
+
+use geo_simd::{Cell, Isa, LANES, Linear, Products, exp_shifted, max_plus, mix};
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+
+fn numbers(seed: u64, scale: f32) -> impl FnMut(usize) -> Vec<f32> {
+    let mut random = ChaCha8Rng::seed_from_u64(seed);
+    move |count| (0..count).map(|_| random.random_range(-scale..scale)).collect()
+}
+
+/// One unit's new memory and state, from its old memory, its input products and its recurrent ones.
+fn plain_unit(cell: Cell, values: [f64; 9]) -> (f64, f64) {
+    let sigmoid = |x: f64| 1.0 / (1.0 + (-x).exp());
+    let (memory, input, recurrent) = (values[0], &values[1..5], &values[5..]);
+    let gate = |g: usize| input[g] + recurrent[g];
+    if cell == Cell::Gru {
+        let candidate = (input[2] + sigmoid(gate(0)) * recurrent[2]).tanh();
+        let state = sigmoid(gate(1)) * memory + (1.0 - sigmoid(gate(1))) * candidate;
+        return (state, state);
+    }
+    let memory = sigmoid(gate(1)) * memory + sigmoid(gate(0)) * gate(2).tanh();
+    (memory, sigmoid(gate(3)) * memory.tanh())
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 96, rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+
+    #[test]
+    fn linear_is_the_plain_product(rows in 0..40usize, inputs in 1..40usize, outputs in 1..300usize, seed: u64) {
+        let mut draw = numbers(seed, 1.0);
+        let (weights, bias, input) = (draw(inputs * outputs), draw(outputs), draw(rows * (inputs + 3)));
+        let layer = Linear::new(&weights, &bias);
+        for isa in Isa::all() {
+            let mut output = vec![0.0; rows * layer.stride()];
+            layer.apply(isa, &input, inputs + 3, &mut output);
+            for (x, y) in input.chunks(inputs + 3).zip(output.chunks(layer.stride())) {
+                for (j, w) in weights.chunks(inputs).enumerate() {
+                    let expected = bias[j] + w.iter().zip(x).map(|(w, x)| w * x).sum::<f32>();
+                    prop_assert!((y[j] - expected).abs() < 1e-5);
+                }
+                let mut alone = vec![0.0; layer.stride()];
+                layer.apply(isa, x, inputs, &mut alone);
+                prop_assert_eq!(&alone[..outputs], &y[..outputs]);
+            }
+        }
+    }
+
+    #[test]
+    fn gates_follow_their_equations_and_finite_differences(
+        cell in prop::sample::select(vec![Cell::Gru, Cell::Lstm]),
+        scale in prop::sample::select(vec![1.0f32, 8.0, 300.0]),
+        size in 1..50usize,
+        seed: u64,
+    ) {
+        let (mut draw, mut unit, padded) = (numbers(seed, scale), numbers(!seed, 1.0), size.next_multiple_of(LANES));
+        let (input, recurrent) = (draw(4 * size + LANES), draw(4 * size + LANES));
+        let (before, by_state, by_new) = (unit(padded), unit(padded), unit(padded));
+        let products = Products { size, input: &input, recurrent: &recurrent };
+        let tolerance = 3e-6 * f64::from(scale);
+        for isa in Isa::all() {
+            let (mut memory, mut state, mut by_memory) = (before.clone(), vec![0.0; padded], by_new.clone());
+            let (mut by_input, mut by_recurrent) = (input.clone(), input.clone());
+            cell.forward(isa, products, &mut memory, &mut state);
+            cell.backward(isa, products, &before, &by_state, &mut by_memory, [&mut by_input, &mut by_recurrent]);
+            for j in 0..size {
+                let gather = |memory: &[f32], input: &[f32], recurrent: &[f32]| -> [f64; 9] {
+                    let value = |k: usize| if k == 0 { memory[j] } else { [input, recurrent][(k - 1) / 4][(k - 1) % 4 * size + j] };
+                    std::array::from_fn(|k| value(k).into())
+                };
+                let values = gather(&before, &input, &recurrent);
+                let expected = plain_unit(cell, values);
+                prop_assert!((f64::from(memory[j]) - expected.0).abs() < tolerance);
+                prop_assert!((f64::from(state[j]) - expected.1).abs() < tolerance);
+
+                let slopes = gather(&by_memory, &by_input, &by_recurrent);
+                for k in (0..9).filter(|&k| k == 0 || (k - 1) % 4 < cell.gates()) {
+                    let loss = |nudge: f64| {
+                        let mut values = values;
+                        values[k] += nudge;
+                        let (memory, state) = plain_unit(cell, values);
+                        memory * f64::from(by_new[j]) + state * f64::from(by_state[j])
+                    };
+                    prop_assert!((slopes[k] - (loss(1e-6) - loss(-1e-6)) / 2e-6).abs() < tolerance * f64::from(scale));
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn chain_steps_are_their_sums_and_maxima(tags in 1..50usize, seed: u64) {
+        let (mut draw, stride) = (numbers(seed, 5.0), tags.next_multiple_of(LANES));
+        let (scores, rows) = (draw(tags), draw(tags * stride));
+        let wide = |values: &[f32]| values.iter().copied().map(f64::from).collect::<Vec<_>>();
+        for isa in Isa::all() {
+            let (mut best, mut mixed) = (vec![0.0; stride], vec![0.0; stride]);
+            max_plus(isa, &scores, &rows, &mut best);
+            mix(isa, &wide(&scores), &wide(&rows), &mut mixed);
+            for j in 0..tags {
+                let column = || (0..tags).map(|i| (scores[i], rows[i * stride + j]));
+                prop_assert_eq!(best[j], column().map(|(s, r)| s + r).fold(f32::MIN, f32::max));
+                let sum: f64 = column().map(|(s, r)| f64::from(s) * f64::from(r)).sum();
+                prop_assert!((mixed[j] - sum).abs() < 1e-10);
+            }
+        }
+    }
+
+    #[test]
+    fn exp_is_the_standard_one(mut values in prop::collection::vec(-690.0..5.0f64, LANES)) {
+        values[3] = f64::NEG_INFINITY;
+        for isa in Isa::all() {
+            let mut result = values.clone();
+            exp_shifted(isa, &mut result, 5.0);
+            for (x, y) in values.iter().zip(result) {
+                prop_assert!((y - (x - 5.0).exp()).abs() <= 1e-9 * y);
+            }
+        }
+    }
+}
