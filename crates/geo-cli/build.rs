@@ -1,4 +1,4 @@
-//! Tells a `geokg` built with `torch` where libtorch is, so that it runs without a loader path.
+//! Tells a program built with `torch` where libtorch is, so that it runs without a loader path.
 
 use std::env;
 

@@ -57,11 +57,12 @@ pub(crate) fn recognise(head: &[&str], extension: &str) -> Option<Dialect> {
     let prefixed = tags.iter().flatten().count();
     let single = rows.iter().filter(|(token, _)| token.chars().count() == 1).count();
     let short = lines.iter().filter(|line| line.split_whitespace().count() <= 6).count();
-    let pairs = lines.iter().filter(|line| line.split_ascii_whitespace().count() == 2).count();
+    let columned =
+        lines.iter().filter(|line| (2..=4).contains(&line.split_ascii_whitespace().count())).count();
 
     let named = ["conll", "bio", "bioes", "bmes", "iob", "iob2", "io"].contains(&extension);
     let mostly_tagged = 2 * tags.len() >= lines.len() && 2 * short >= lines.len();
-    let io = tags.len() > prefixed && 10 * pairs >= 9 * lines.len();
+    let io = 10 * (tags.len() - prefixed) >= lines.len() && 10 * columned >= 9 * lines.len();
     (named || (!tags.is_empty() && (mostly_tagged || io))).then_some(Dialect {
         characters: 100 * single >= 98 * rows.len(),
         prefixed: prefixed > 0 && prefixed >= rows.len() - tags.len(),

@@ -109,7 +109,9 @@ impl Domain {
     /// If a pattern is malformed.
     pub fn seed_dictionary(&self, documents: &[Document], order: MatchOrder) -> Result<Dictionary> {
         let seeds = geo_corpus::seeds(&self.patterns()?, documents)?;
-        self.matcher(seeds.into_iter().map(|seed| seed.term).collect(), Case::Smart, order)
+        // One stray character would be labelled in every sentence.
+        let terms = seeds.into_iter().map(|seed| seed.term).filter(|term| term.text.chars().nth(1).is_some());
+        self.matcher(terms.collect(), Case::Smart, order)
     }
 
     /// A user's table of terms, such as corrected seeds, as a dictionary that ignores case.

@@ -59,7 +59,7 @@ pub struct Training {
     arch: Arch,
     /// Passes over the corpus, if not the default.
     pub epochs: Option<usize>,
-    /// Seeds a network. The feature CRF draws nothing at random.
+    /// Seeds all that training draws at random.
     pub seed: u64,
 }
 
@@ -92,7 +92,11 @@ impl Training {
             return Ok(Box::new(config.train(corpus, dev, report)?));
         }
         let defaults = geo_crf::TrainConfig::default();
-        let config = geo_crf::TrainConfig { epochs: self.epochs.unwrap_or(defaults.epochs), ..defaults };
+        let config = geo_crf::TrainConfig {
+            epochs: self.epochs.unwrap_or(defaults.epochs),
+            seed: self.seed,
+            ..defaults
+        };
         Ok(Box::new(config.train(corpus, dev, report)?))
     }
 }

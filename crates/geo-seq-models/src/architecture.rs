@@ -28,7 +28,7 @@ impl Architecture {
             cell: Cell::Lstm,
             hidden: 100,
             depths: vec![1],
-            embedding_dropout: 0.5,
+            embedding_dropout: 0.6,
             dropout: 0.5,
         }
     }

@@ -11,7 +11,7 @@ pub struct TrainConfig {
     pub architecture: Architecture,
     /// The tags that it works in.
     pub scheme: Scheme,
-    /// Passes over the corpus. `None` takes 40 for a small corpus, down to 6 for a large one.
+    /// Passes over the corpus. `None` takes 25 for a small corpus, down to 6 for a large one.
     pub epochs: Option<usize>,
     /// The most sentences in a step.
     pub batch_size: usize,
@@ -29,13 +29,16 @@ pub struct TrainConfig {
 impl TrainConfig {
     /// The default settings for an architecture.
     pub fn new(architecture: Architecture) -> Self {
+        // Stacked layers need smaller steps, and more decay to make up for them.
+        let stacked = architecture.depths.iter().any(|&depth| depth > 1);
+        let (learning_rate, weight_decay) = if stacked { (0.005, 0.3) } else { (0.01, 0.1) };
         Self {
             architecture,
             scheme: Scheme::Bioes,
             epochs: None,
             batch_size: 16,
-            learning_rate: 0.005,
-            weight_decay: 0.01,
+            learning_rate,
+            weight_decay,
             token_dropout: 0.5,
             seed: 0,
         }
@@ -46,7 +49,4 @@ impl Default for TrainConfig {
     fn default() -> Self {
         Self::new(Architecture::multi_branch_bigru())
     }
-}
-pub fn tune(name: &str, default: f64) -> f64 {
-    std::env::var(name).map_or(default, |v| v.parse().unwrap())
 }

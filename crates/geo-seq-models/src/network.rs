@@ -42,7 +42,7 @@ impl Stored {
         let weights = shapes.into_iter().map(|(name, shape)| {
             let bound = match shape[..] {
                 [_, _] if name == TRANSITIONS => 0.0,
-                [_, _] if name == "embedding.weight" => crate::config::tune("EMB", 0.5) as f32,
+                [_, _] if name == "embedding.weight" => 1.0,
                 [_, inputs] => (inputs as f32).sqrt().recip(),
                 _ => 0.0,
             };

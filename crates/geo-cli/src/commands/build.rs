@@ -59,7 +59,10 @@ impl Build {
         let tagger: Box<dyn Tagger> = match (&self.model, &self.terms.terms) {
             (Some(model), _) => load_model(model)?,
             (None, Some(table)) => Box::new(domain.read_dictionary(table, self.terms.order())?),
-            (None, None) => Box::new(domain.seed_dictionary(&corpus, self.terms.order())?),
+            (None, None) if training.is_some() => {
+                Box::new(domain.seed_dictionary(&corpus, self.terms.order())?)
+            }
+            (None, None) => Box::new(domain.patterns()?),
         };
         let mut steps = Steps::new();
         let built = geo_pipeline::build(

@@ -52,7 +52,7 @@ pub struct TrainingOptions {
     /// Passes over the corpus in training [default: by the model and the size of the corpus]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     epochs: Option<u32>,
-    /// Seeds the training of a network
+    /// Seeds all that training draws at random
     #[arg(long, default_value_t = 0)]
     seed: u64,
 }

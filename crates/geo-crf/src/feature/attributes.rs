@@ -41,6 +41,12 @@ pub(super) fn for_each_attribute(sentence: &Sentence, mut visit: impl FnMut(usiz
                 visit(index, seen.fold(next_template(), combine));
             }
         }
+        for neighbour in [index + REACH - 1, index + REACH + 1] {
+            visit(
+                index,
+                [shapes[neighbour], tokens[index + REACH]].into_iter().fold(next_template(), combine),
+            );
+        }
         if surface.chars().nth(1).is_some() {
             fold_into(surface, &mut folded);
             let (mut prefix, mut suffix) = (next_template(), next_template());

@@ -8,6 +8,8 @@ use geo_core::{
     labelled_sentences,
 };
 use ndarray::{Array1, Array2, ArrayView2, s};
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -18,6 +20,9 @@ use crate::lbfgs::Lbfgs;
 /// How often the dev corpus is scored, and over how many iterations convergence is judged.
 const PERIOD: usize = 10;
 const CONVERGED: f64 = 1e-4;
+/// Dropout makes as many copies of a corpus as fit in this many tokens, up to the most below.
+const DROPOUT_TOKENS: usize = 120_000;
+const MAX_COPIES: usize = 6;
 
 /// Settings for training a [`Crf`], and its [`Trainer`].
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -33,11 +38,16 @@ pub struct TrainConfig {
     /// An attribute seen this often gets a weight for every tag, and so can count against one.
     /// A rarer one gets weights only for the tags that it was seen with.
     pub frequent: usize,
+    /// A small corpus is repeated, with this share of the attributes hidden in each copy. The
+    /// weak attributes then learn to work without the strong ones, as they must on unseen names.
+    pub dropout: f64,
+    /// Seeds the dropout.
+    pub seed: u64,
 }
 
 impl Default for TrainConfig {
     fn default() -> Self {
-        Self { l1: 0.01, l2: 0.05, epochs: 100, scheme: Scheme::Bio, frequent: 5 }
+        Self { l1: 0.015, l2: 0.1, epochs: 100, scheme: Scheme::Bio, frequent: 5, dropout: 0.25, seed: 0 }
     }
 }
 
@@ -47,6 +57,7 @@ impl Trainer for TrainConfig {
     fn train(&self, corpus: &Corpus, dev: Option<&Corpus>, report: &mut dyn FnMut(Progress)) -> Result<Crf> {
         Error::require(self.l1 >= 0.0 && self.l1.is_finite(), "l1", "zero or more")?;
         Error::require(self.l2 >= 0.0 && self.l2.is_finite(), "l2", "zero or more")?;
+        Error::require((0.0..1.0).contains(&self.dropout), "dropout", "from 0 to below 1")?;
         Error::require(self.epochs > 0, "epochs", "at least 1")?;
         let problem = Problem::new(corpus, self)?;
         let mut search = Lbfgs::new(|weights| problem.objective(weights), problem.dimensions(), self.l1);
@@ -74,6 +85,7 @@ impl Trainer for TrainConfig {
     }
 }
 
+#[derive(Clone)]
 struct Example {
     targets: Vec<Option<TagId>>,
     /// Each token's index, with the weights of one of its attributes.
@@ -87,6 +99,8 @@ struct Problem<'a> {
     tag_set: TagSet,
     examples: Vec<Example>,
     tokens: usize,
+    /// How many times `examples` repeat the corpus.
+    copies: usize,
     /// Each attribute's hash and weights.
     rows: Vec<(u64, Range<u32>)>,
     /// The tag of each weight.
@@ -140,10 +154,17 @@ impl<'a> Problem<'a> {
         for (_, row) in examples.iter_mut().flat_map(|example| &mut example.attributes) {
             *row = rows[row.start as usize].1.clone();
         }
-        match examples.iter().map(|example| example.targets.len()).sum() {
-            0 => Err(Error::NothingToLearn),
-            tokens => Ok(Self { config, segmenter, tag_set, examples, tokens, rows, tags }),
+        let tokens = examples.iter().map(|example| example.targets.len()).sum();
+        let room = DROPOUT_TOKENS.checked_div(tokens).ok_or(Error::NothingToLearn)?;
+        let copies = if config.dropout > 0.0 { room.clamp(1, MAX_COPIES) } else { 1 };
+        if copies > 1 {
+            let mut random = ChaCha8Rng::seed_from_u64(config.seed);
+            examples = std::iter::repeat_n(examples, copies).flatten().collect();
+            for example in &mut examples {
+                example.attributes.retain(|_| !random.random_bool(config.dropout));
+            }
         }
+        Ok(Self { config, segmenter, tag_set, examples, tokens, copies, rows, tags })
     }
 
     fn dimensions(&self) -> usize {
@@ -161,7 +182,11 @@ impl<'a> Problem<'a> {
         let share = |thread| self.loss(self.examples.iter().skip(thread).step_by(threads), &chain, weights);
         let shares: Vec<_> = (0..threads).into_par_iter().map(share).collect();
         let penalty = (self.config.l2 * parameters.dot(parameters), 2.0 * self.config.l2 * parameters);
-        shares.into_iter().fold(penalty, |(sum, gradient), share| (sum + share.0, gradient + share.1))
+        let weight = (self.copies as f64).recip();
+        shares.into_iter().fold(penalty, |(sum, mut gradient), share| {
+            gradient.scaled_add(weight, &share.1);
+            (sum + weight * share.0, gradient)
+        })
     }
 
     fn loss<'e>(

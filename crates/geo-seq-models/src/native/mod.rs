@@ -8,7 +8,7 @@ use ndarray::{Array2, ArrayView2, Axis, s};
 
 use self::recurrent::Recurrent;
 #[cfg(feature = "torch")]
-pub(crate) use self::{recurrent::both, sweep::Sweep};
+pub(crate) use self::sweep::Sweep;
 use crate::batch::Batch;
 use crate::layers::{Layer, Layers, Weights};
 

@@ -36,8 +36,8 @@ impl Recurrent {
         weight: impl Fn(&str) -> &'a [f32] + Sync,
         embedding: Option<ArrayView2<f32>>,
     ) -> Self {
-        let directions = both(|direction| {
-            let part = |part| weight(&format!("{}.{part}", DIRECTIONS[direction]));
+        let pack = |direction: &str| {
+            let part = |part| weight(&format!("{direction}.{part}"));
             let [input, recurrent, input_bias, recurrent_bias] = RECURRENT_WEIGHTS.map(part);
             let weights = Linear::new(input, input_bias);
             let input = match embedding {
@@ -45,7 +45,8 @@ impl Recurrent {
                 _ => Input::Weights(weights),
             };
             (input, Linear::new(recurrent, recurrent_bias))
-        });
+        };
+        let directions = rayon::join(|| pack(DIRECTIONS[0]), || pack(DIRECTIONS[1])).into();
         Self { isa, cell, size, directions }
     }
 
@@ -83,9 +84,4 @@ impl Recurrent {
             }
         }
     }
-}
-
-/// Does something for each direction, side by side.
-pub(crate) fn both<T: Send>(work: impl Fn(usize) -> T + Sync) -> [T; 2] {
-    rayon::join(|| work(0), || work(1)).into()
 }

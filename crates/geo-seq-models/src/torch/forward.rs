@@ -180,7 +180,7 @@ mod tests {
             let slopes: Vec<f32> = (0..batch.ids.len() * 5).map(|_| random.random_range(-1.0..1.0)).collect();
 
             let [expected, actual] = [Mode::Reference, Mode::Training(random)].map(|mode| {
-                let parameters = Parameters::new(&stored, |_| 0);
+                let parameters = Parameters::new(&stored);
                 Pass::new(&stored.layers, &parameters, &batch, mode).unwrap().backward(&slopes).unwrap();
                 parameters.tensors
             });

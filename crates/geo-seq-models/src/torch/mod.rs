@@ -26,12 +26,11 @@ struct Parameters {
 }
 
 impl Parameters {
-    /// `group` numbers each weight's group for the optimiser.
-    fn new(stored: &Stored, group: impl Fn(&str) -> usize) -> Self {
+    fn new(stored: &Stored) -> Self {
         let store = VarStore::new(Device::Cpu);
         let tensors = stored.shapes().into_iter().flatten().map(|(name, shape)| {
             let values = tensor(&stored.weights[&name].0, &shape);
-            let variable = store.root().set_group(group(&name)).var_copy(&name.replace('.', "_"), &values);
+            let variable = store.root().var_copy(&name.replace('.', "_"), &values);
             (name, variable)
         });
         Self { tensors: tensors.collect(), store }
@@ -75,7 +74,7 @@ pub struct TorchEmitter<'a> {
 impl<'a> TorchEmitter<'a> {
     /// Copies the weights of `network` into libtorch.
     pub fn new(network: &'a Network) -> Self {
-        Self { stored: &network.stored, parameters: Mutex::new(Parameters::new(&network.stored, |_| 0)) }
+        Self { stored: &network.stored, parameters: Mutex::new(Parameters::new(&network.stored)) }
     }
 }
 

@@ -7,28 +7,12 @@ use tch::{Kind, TchError, Tensor};
 use super::forward::propagate;
 use super::{tensor, values};
 use crate::batch::Batch;
-use crate::native::{Sweep, both};
+use crate::native::Sweep;
 
-#[derive(Clone, Copy)]
-struct Shape<'a> {
-    cell: Cell,
-    size: usize,
-    batch: &'a Batch,
-}
-
-/// What one direction's steps started from, with a row for each token.
-struct Trace {
-    input_products: Vec<f32>,
-    recurrent_products: Vec<f32>,
-    states: Vec<f32>,
-    memories: Vec<f32>,
-}
-
+/// A layer on its way forward, with what the way back will need.
 pub(super) struct Spliced<'a> {
-    shape: Shape<'a>,
     input: Tensor,
-    weights: [[Tensor; 4]; 2],
-    traces: [Trace; 2],
+    directions: [Direction<'a>; 2],
 }
 
 impl<'a> Spliced<'a> {
@@ -40,67 +24,69 @@ impl<'a> Spliced<'a> {
         input: Tensor,
         batch: &'a Batch,
     ) -> Result<(Tensor, Self), TchError> {
-        let _no_grad = tch::no_grad_guard();
-        let shape = Shape { cell, size, batch };
-        let prepare = |[matrix, recurrent, bias, recurrent_bias]: &[Tensor; 4]| {
-            Ok::<_, TchError>([
-                values(&input.f_linear(matrix, Some(bias))?),
-                values(recurrent),
-                values(recurrent_bias),
-            ])
-        };
-        let prepared = [prepare(&weights[0])?, prepare(&weights[1])?];
-        let [(forward, first), (backward, second)] = both(|direction| {
-            let [products, recurrent, bias] = &prepared[direction];
-            shape.forward(direction, products, &Linear::new(recurrent, bias))
+        let [first, second] = weights;
+        let mut directions = [(0, first), (1, second)].map(|(number, weights)| Direction {
+            number,
+            cell,
+            size,
+            batch,
+            weights,
+            input: input.detach(),
+            trace: Trace::default(),
         });
-        let halves = [forward, backward].map(|states| tensor(&states, &[batch.ids.len(), size]));
-        Ok((Tensor::f_cat(&halves, 1)?, Self { shape, input, weights, traces: [first, second] }))
+        let [first, second] = &mut directions;
+        let halves = rayon::join(|| first.forward(), || second.forward());
+        Ok((Tensor::f_cat(&[halves.0?, halves.1?], 1)?, Self { input, directions }))
     }
 
     /// Adds to the gradients of the input and the weights, given that of the output.
     pub fn backward(self, gradient: &Tensor) -> Result<(), TchError> {
-        let Self { shape, input, weights, traces } = self;
-        let (rows, size) = (shape.batch.ids.len(), shape.size);
-        let (by_output, transposed) =
-            (values(gradient), weights.each_ref().map(|weights| values(&weights[1].tr())));
-        let slopes = both(|direction| {
-            let recurrent = Linear::new(&transposed[direction], &vec![0.0; size]);
-            shape.backward(direction, &traces[direction], &by_output, &recurrent)
-        });
-        for ((weights, trace), slopes) in weights.iter().zip(&traces).zip(slopes) {
-            let [by_input, by_recurrent] = slopes.map(|slopes| tensor(&slopes, &[rows, shape.gates()]));
-            let total = |slopes: &Tensor| slopes.f_sum_dim_intlist(0, false, Kind::Float);
-            let gradients = [
-                by_input.tr().f_mm(&input.detach())?,
-                by_recurrent.tr().f_mm(&tensor(&trace.states, &[rows, size]))?,
-                total(&by_input)?,
-                total(&by_recurrent)?,
-            ];
-            weights.iter().zip(&gradients).try_for_each(|(weight, gradient)| propagate(weight, gradient))?;
-            propagate(&input, &by_input.f_mm(&weights[0].detach())?)?;
-        }
-        Ok(())
+        let (by_output, [first, second]) = (values(gradient), self.directions);
+        let by_input = rayon::join(|| first.backward(&by_output), || second.backward(&by_output));
+        propagate(&self.input, &by_input.0?.f_add(&by_input.1?)?)
     }
 }
 
-impl Shape<'_> {
-    fn gates(self) -> usize {
+/// What each step started from, with a row for each token.
+#[derive(Default)]
+struct Trace {
+    input_products: Vec<f32>,
+    recurrent_products: Vec<f32>,
+    states: Vec<f32>,
+    memories: Vec<f32>,
+}
+
+/// Half of a layer, which one thread takes.
+struct Direction<'a> {
+    number: usize,
+    cell: Cell,
+    size: usize,
+    batch: &'a Batch,
+    weights: [Tensor; 4],
+    input: Tensor,
+    trace: Trace,
+}
+
+impl Direction<'_> {
+    fn gates(&self) -> usize {
         self.cell.gates() * self.size
     }
 
-    fn forward(self, direction: usize, input_products: &[f32], recurrent: &Linear) -> (Vec<f32>, Trace) {
+    fn forward(&mut self) -> Result<Tensor, TchError> {
         let (rows, size, gates) = (self.batch.ids.len(), self.size, self.gates());
+        let [matrix, recurrent, bias, recurrent_bias] = self.weights.each_ref().map(Tensor::detach);
         // The kernels read a little past a row's end.
         let mut trace = Trace {
-            input_products: [input_products, &[0.0; LANES]].concat(),
+            input_products: vec![0.0; rows * gates + LANES],
             recurrent_products: vec![0.0; rows * gates + LANES],
             states: vec![0.0; rows * size],
             memories: vec![0.0; rows * size + LANES],
         };
+        self.input.f_linear(&matrix, Some(bias))?.f_copy_data(&mut trace.input_products, rows * gates)?;
+        let recurrent = Linear::new(&values(&recurrent), &values(&recurrent_bias));
         let mut output = vec![0.0; rows * size];
-        let mut sweep = Sweep::new(Isa::best(), self.cell, size, recurrent, self.batch.width());
-        for step in self.batch.steps_in(direction) {
+        let mut sweep = Sweep::new(Isa::best(), self.cell, size, &recurrent, self.batch.width());
+        for step in self.batch.steps_in(self.number) {
             for (sentence, row) in step.clone().enumerate() {
                 trace.states[row * size..][..size].copy_from_slice(sweep.state(sentence));
                 trace.memories[row * size..][..size].copy_from_slice(sweep.memory(sentence));
@@ -111,17 +97,30 @@ impl Shape<'_> {
                 output[row * size..][..size].copy_from_slice(sweep.state(sentence));
             }
         }
-        (output, trace)
+        self.trace = trace;
+        Ok(tensor(&output, &[rows, size]))
+    }
+
+    /// Adds to the weights' gradients, and returns the input's.
+    fn backward(self, by_output: &[f32]) -> Result<Tensor, TchError> {
+        let rows = self.batch.ids.len();
+        let [by_input, by_recurrent] =
+            self.slopes(by_output).map(|slopes| tensor(&slopes, &[rows, self.gates()]));
+        let total = |slopes: &Tensor| slopes.f_sum_dim_intlist(0, false, Kind::Float);
+        let gradients = [
+            by_input.tr().f_mm(&self.input)?,
+            by_recurrent.tr().f_mm(&tensor(&self.trace.states, &[rows, self.size]))?,
+            total(&by_input)?,
+            total(&by_recurrent)?,
+        ];
+        self.weights.iter().zip(&gradients).try_for_each(|(weight, gradient)| propagate(weight, gradient))?;
+        by_input.f_mm(&self.weights[0].detach())
     }
 
     /// The slopes of the loss by the input's products and by the recurrent ones.
-    fn backward(
-        self,
-        direction: usize,
-        trace: &Trace,
-        by_output: &[f32],
-        transposed: &Linear,
-    ) -> [Vec<f32>; 2] {
+    fn slopes(&self, by_output: &[f32]) -> [Vec<f32>; 2] {
+        let transposed = Linear::new(&values(&self.weights[1].tr()), &vec![0.0; self.size]);
+        let (direction, trace) = (self.number, &self.trace);
         let (isa, size, gates, stride) = (Isa::best(), self.size, self.gates(), transposed.stride());
         let mut slopes = [(); 2].map(|()| vec![0.0; self.batch.ids.len() * gates]);
         let [mut by_states, mut by_memories] = [(); 2].map(|()| vec![0.0; self.batch.width() * stride]);

@@ -10,14 +10,13 @@ use super::examples::{Example, Examples};
 use super::forward::{Mode, Pass, propagate};
 use super::{Parameters, backend, matrix, tensor};
 use crate::batch::Batch;
-use crate::config::tune;
 use crate::layers::TRANSITIONS;
 use crate::network::Stored;
 use crate::{Network, TrainConfig};
 
 /// By default training sees about this many tokens, within the range of epochs below.
 const TOKEN_BUDGET: usize = 2_000_000;
-const EPOCHS: (usize, usize) = (6, 40);
+const EPOCHS: (usize, usize) = (6, 25);
 /// The share of the steps over which the learning rate rises.
 const WARM_UP: f64 = 0.05;
 const MAX_GRADIENT_NORM: f64 = 5.0;
@@ -36,7 +35,10 @@ impl Trainer for TrainConfig {
         Error::require(self.learning_rate > 0.0, "learning_rate", "above 0")?;
         Error::require(self.weight_decay >= 0.0, "weight_decay", "zero or more")?;
         Error::require((0.0..f64::INFINITY).contains(&self.token_dropout), "token_dropout", "zero or more")?;
-        tch::set_num_threads(tune("TT", rayon::current_num_threads() as f64) as i32);
+        // The two directions run side by side, and libtorch's idle threads would spin against them.
+        let threads = (rayon::current_num_threads() / 2).max(1) as i32;
+        tch::set_num_threads(threads);
+        rayon::broadcast(|_| tch::set_num_threads(threads));
 
         let stored = Stored::random(corpus, self)?;
         let examples = Examples::new(corpus, &stored);
@@ -85,7 +87,7 @@ struct Run<'a> {
 impl<'a> Run<'a> {
     fn new(stored: &'a Stored, examples: &'a Examples) -> Result<Self, TchError> {
         let config = &stored.config;
-        let parameters = Parameters::new(stored, |name| usize::from(name == TRANSITIONS));
+        let parameters = Parameters::new(stored);
         let optimiser =
             AdamW::default().wd(config.weight_decay).build(&parameters.store, config.learning_rate)?;
         Ok(Self { stored, examples, parameters, optimiser, random: ChaCha8Rng::seed_from_u64(!config.seed) })
@@ -119,7 +121,6 @@ impl<'a> Run<'a> {
         pass.backward(&by_emissions)?;
         self.optimiser.clip_grad_norm(MAX_GRADIENT_NORM);
         self.optimiser.set_lr(rate);
-        self.optimiser.set_lr_group(1, rate * tune("TR", 1.0));
         self.optimiser.step();
         Ok(total)
     }

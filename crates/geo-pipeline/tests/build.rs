@@ -1,0 +1,114 @@
+//! Domains, and builds into a folder.
+
+use std::fs;
+use std::path::Path;
+
+use geo_core::{Annotation, Corpus, Document, Tagger};
+use geo_pipeline::{Arch, Built, Domain, Error, Folder, Result, Source, Training, build, load_model};
+
+fn names(domain: &Domain, text: &str) -> Vec<String> {
+    let document = domain.patterns().unwrap().tag(text).unwrap();
+    document.entities().map(|entity| format!("{}:{}", entity.label(), entity.text())).collect()
+}
+
+fn build_in(path: &Path, corpus: Vec<Document>, training: Option<Training>) -> Result<Built> {
+    let domain = Domain::load(Domain::DEFAULT)?;
+    build(
+        corpus.into(),
+        &domain,
+        Source { tagger: &domain.patterns()?, training },
+        &Folder::new(path),
+        &mut |_| {},
+    )
+}
+
+#[test]
+fn the_geohazard_patterns_find_what_the_papers_own_miss() {
+    let domain = Domain::load("geohazard").unwrap();
+    let cases: &[(&str, &[&str])] = &[
+        ("以四川省茂县石坪村为例。", &["LOCATION:四川省茂县石坪村"]),
+        (
+            "采用熵权法、灰靶模型和支持向量机(SVM)评价。",
+            &["METHOD:熵权法", "METHOD:灰靶模型", "METHOD:支持向量机", "METHOD:SVM"],
+        ),
+        ("利用2015—2020年Sentinel-1影像分析兰州的沉降。", &["DATA:Sentinel-1影像", "LOCATION:兰州"]),
+        ("该方法在研究区效果较好,成都理工大学参与。", &[]),
+        (
+            "We applied a random forest (RF) to Landsat 8 imagery of the Kali Gandaki Valley, western Nepal.",
+            &[
+                "METHOD:random forest",
+                "METHOD:RF",
+                "DATA:Landsat 8 imagery",
+                "LOCATION:Kali Gandaki Valley",
+                "LOCATION:western Nepal",
+            ],
+        ),
+        ("The proposed model performs well in the study area.", &[]),
+    ];
+    for (text, expected) in cases {
+        assert_eq!(names(&domain, text), *expected);
+    }
+}
+
+#[test]
+fn a_users_domain_brings_a_new_type_without_code() {
+    let folder = tempfile::tempdir().unwrap();
+    let write = |name: &str, text: &str| {
+        geo_core::write_whole(&folder.path().join(name), |out| out.write_all(text.as_bytes())).unwrap()
+    };
+    assert!(matches!(Domain::load(folder.path()), Err(Error::UnknownDomain { .. })));
+    write("domain.toml", "[[types]]\nlabel = 'ROCK'\nrelation = 'describes'");
+    write("terms/rocks.tsv", "basalt\trock");
+    write("patterns/rocks.toml", "patterns = ['(?<ROCK>[a-z]+ic {ROCK})']");
+    let domain = Domain::load(folder.path()).unwrap();
+    assert_eq!(names(&domain, "Some tholeiitic basalt."), ["ROCK:tholeiitic basalt"]);
+    assert_eq!(domain.relations().to("ROCK"), "describes");
+}
+
+#[test]
+fn a_second_build_adds_to_the_first_and_keeps_given_entities() {
+    let [apart, together] = [(); 2].map(|()| tempfile::tempdir().unwrap());
+    let mut labelled = Document::new("舟曲县见花岗岩。");
+    labelled.set_entities(vec![Annotation::new(12..21, "ROCK")]).unwrap();
+    let papers = vec![Document::new("采用层次分析法。"), labelled];
+    build_in(apart.path(), papers[..1].to_vec(), None).unwrap();
+    let built = build_in(apart.path(), papers[1..].to_vec(), None).unwrap();
+    assert_eq!(built.graph.entity_counts().into_iter().collect::<Vec<_>>(), [("METHOD", 1), ("ROCK", 1)]);
+
+    build_in(together.path(), papers.clone(), None).unwrap();
+    assert_eq!(build_in(together.path(), papers, None).unwrap().added.replaced, 2);
+    for file in ["graph.geokg", "documents.jsonl", "index.html"] {
+        assert_eq!(fs::read(apart.path().join(file)).unwrap(), fs::read(together.path().join(file)).unwrap());
+    }
+}
+
+#[test]
+fn a_damaged_graph_stops_a_build_and_its_documents_restore_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let (graph, paper) = (Folder::new(folder.path()).graph(), |text| vec![Document::new(text)]);
+    build_in(folder.path(), paper("采用层次分析法。"), None).unwrap();
+    fs::write(&graph, &fs::read(&graph).unwrap()[..40]).unwrap();
+    assert!(
+        build_in(folder.path(), paper("无。"), None).unwrap_err().to_string().contains("graph is damaged")
+    );
+    fs::remove_file(graph).unwrap();
+    assert_eq!(
+        build_in(folder.path(), paper("无。"), None).unwrap().graph.top("METHOD", 1)[0].name,
+        "层次分析法"
+    );
+}
+
+#[test]
+fn a_build_can_train_and_keeps_its_model() {
+    let (folder, training) = (tempfile::tempdir().unwrap(), Training::new(Arch::Crf).ok());
+    assert!(matches!(
+        build_in(folder.path(), vec![Document::new("无。")], training),
+        Err(Error::NoWeakLabels)
+    ));
+    let papers: Corpus = (0..8).map(|n| Document::new(format!("第{n}次采用层次分析法评价。"))).collect();
+    assert_eq!(
+        build_in(folder.path(), papers.to_vec(), training).unwrap().graph.top("METHOD", 1)[0].papers,
+        8
+    );
+    assert_eq!(load_model(Folder::new(folder.path()).model()).unwrap().tag_set().labels(), ["METHOD"]);
+}
