@@ -25,12 +25,7 @@ impl Inputs {
     }
 
     pub fn files(&self) -> Result<Files> {
-        let mut paths = Vec::new();
-        for path in &self.paths {
-            paths.extend(geo_corpus::files(path)?);
-        }
-        let prose = if self.lines { Prose::Line } else { Prose::File };
-        Ok(Files { paths, reader: Reader { prose, ..Reader::default() } })
+        Files::of(&self.paths, if self.lines { Prose::Line } else { Prose::File })
     }
 }
 
@@ -53,6 +48,12 @@ pub struct Files {
 }
 
 impl Files {
+    pub fn of(inputs: &[PathBuf], prose: Prose) -> Result<Self> {
+        let paths =
+            inputs.iter().map(|input| geo_corpus::files(input)).collect::<Result<Vec<_>, _>>()?.concat();
+        Ok(Self { paths, reader: Reader { prose, ..Reader::default() } })
+    }
+
     /// One file or folder.
     pub fn at(path: &Path, reader: Reader) -> Result<Self> {
         Ok(Self { paths: geo_corpus::files(path)?, reader })

@@ -8,9 +8,6 @@ use geo_core::{Document, Scheme, Tagger};
 
 use crate::progress;
 
-/// A stream is tagged and written in chunks of about this many bytes of text.
-const CHUNK_BYTES: usize = 1 << 20;
-
 /// Writes to a file, whole or not at all, or else to standard output.
 pub fn write_to(path: Option<&Path>, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
     let Some(path) = path.filter(|path| path.as_os_str() != "-") else {
@@ -82,9 +79,8 @@ impl DocumentOutput {
         let mut dropped = 0;
         write_to(self.output.as_deref(), |out| {
             let counter = progress::counter(if tagger.is_some() { "Tagging" } else { "Converting" });
-            let mut documents = documents.peekable();
-            while documents.peek().is_some() {
-                let mut chunk = next_chunk(&mut documents)?;
+            for chunk in geo_corpus::in_chunks(documents) {
+                let mut chunk = chunk?;
                 tagger.map(|tagger| tagger.tag_all(&mut chunk)).transpose()?;
                 counter.inc(chunk.len() as u64);
                 counter.suspend(|| {
@@ -104,15 +100,4 @@ impl DocumentOutput {
         }
         Ok(())
     }
-}
-
-fn next_chunk(documents: &mut impl Iterator<Item = geo_corpus::Result<Document>>) -> Result<Vec<Document>> {
-    let (mut chunk, mut bytes) = (Vec::new(), 0);
-    while bytes < CHUNK_BYTES
-        && let Some(document) = documents.next().transpose()?
-    {
-        bytes += document.text().len() + size_of::<Document>();
-        chunk.push(document);
-    }
-    Ok(chunk)
 }

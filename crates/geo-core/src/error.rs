@@ -46,8 +46,8 @@ pub enum Error {
     TooManyLabels { found: usize, limit: usize },
     #[error("the setting `{name}` must be {requirement}")]
     BadSetting { name: &'static str, requirement: &'static str },
-    #[error("training diverged in epoch {epoch}\nhint: lower the learning rate")]
-    Diverged { epoch: usize },
+    #[error("training diverged\nhint: lower the learning rate")]
+    Diverged,
     #[error("the numeric backend failed: {0}")]
     Backend(#[source] Box<dyn std::error::Error + Send + Sync>),
 }

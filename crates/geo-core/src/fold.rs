@@ -1,5 +1,6 @@
 //! The one normalisation that decides when two spellings are the same name.
 
+use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::decompose_compatible;
 
 use crate::Span;
@@ -51,6 +52,14 @@ pub fn fold(text: &str) -> String {
 pub fn fold_into(text: &str, folded: &mut String) {
     folded.clear();
     for_each_folded(text, |c, _| folded.push(c));
+}
+
+/// A name as the one word that has its vector: its [`fold`], composed again, with `_` for spaces
+/// and hyphens.
+pub fn as_word(name: &str) -> String {
+    let folded = fold(name);
+    let parts: Vec<&str> = folded.split([' ', '-', '_']).filter(|part| !part.is_empty()).collect();
+    parts.join("_").nfc().collect()
 }
 
 /// The [`fold`] of a text, with the way back to the original.

@@ -36,7 +36,7 @@ pub use corpus::Corpus;
 pub use dictionary::{Dictionary, Term};
 pub use document::{Document, Meta, Section, Structure};
 pub use error::{Error, Result, excerpt};
-pub use fold::{Folded, fold, fold_into};
+pub use fold::{Folded, as_word, fold, fold_into};
 pub use labelled::{LabelledSentence, labelled_sentences};
 pub use output::{check_writable, write_whole};
 pub use scheme::{Chunk, Orphans, Position, Scheme, Tag, TagScheme, chunks};

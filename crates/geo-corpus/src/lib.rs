@@ -23,16 +23,22 @@ mod error;
 mod jsonl;
 mod lines;
 mod patterns;
+#[cfg(feature = "prepare")]
+mod prepare;
 mod reader;
 mod record;
 mod seeds;
 mod table;
+mod term_table;
 
 pub use conll::write_conll;
 pub use error::{Error, Result};
 pub use jsonl::write_jsonl;
 pub use lines::read_text;
 pub use patterns::{Grammar, Patterns};
-pub use reader::{Documents, Prose, Reader, files, read};
+#[cfg(feature = "prepare")]
+pub use prepare::{Chinese, Preparation, Preparer};
+pub use reader::{Documents, Prose, Reader, files, in_chunks, read};
 pub use seeds::{Seed, seeds};
-pub use table::{parse_terms, read_terms, write_seeds};
+pub use table::read_rows;
+pub use term_table::{parse_terms, read_terms, write_seeds, write_terms};

@@ -2,11 +2,12 @@
 
 use std::collections::VecDeque;
 use std::fs::File;
-use std::io::Read;
+use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Decoder, DecoderResult};
+use flate2::bufread::MultiGzDecoder;
 
 use crate::{Error, Result};
 
@@ -28,6 +29,8 @@ impl Line {
 
 pub(crate) struct Lines<'a> {
     pub path: PathBuf,
+    /// A longer line is cut at a space or a Chinese full stop.
+    pub longest: usize,
     source: Box<dyn Read + 'a>,
     /// Chosen at the first block that is not ASCII, since those before it tell nothing.
     decoder: Option<Decoder>,
@@ -38,20 +41,23 @@ pub(crate) struct Lines<'a> {
 }
 
 impl<'a> Lines<'a> {
-    pub fn new(path: &Path, source: impl Read + 'a) -> Self {
-        Self {
+    pub fn new(path: &Path, source: impl Read + 'a) -> Result<Self> {
+        let mut source = BufReader::new(source);
+        let zipped = source.fill_buf().map_err(geo_core::Error::reading(path))?.starts_with(&[0x1F, 0x8B]);
+        Ok(Self {
             path: path.to_owned(),
-            source: Box::new(source),
+            longest: usize::MAX,
+            source: if zipped { Box::new(MultiGzDecoder::new(source)) } else { Box::new(source) },
             decoder: None,
             ready: VecDeque::new(),
             partial: String::new(),
             count: 0,
             finished: false,
-        }
+        })
     }
 
     pub fn open(path: &Path) -> Result<Self> {
-        Ok(Self::new(path, File::open(path).map_err(geo_core::Error::reading(path))?))
+        Self::new(path, File::open(path).map_err(geo_core::Error::reading(path))?)
     }
 
     /// The first lines that are not blank, which are left to be read.
@@ -61,6 +67,14 @@ impl<'a> Lines<'a> {
             self.fill()?;
         }
         Ok(self.ready.iter().filter(has_text).map(Line::text).collect())
+    }
+
+    /// The start of a first line that has not ended yet.
+    pub fn opening(&mut self) -> Result<&str> {
+        if self.count == 0 && self.partial.is_empty() && !self.finished {
+            self.fill()?;
+        }
+        Ok(self.ready.front().map_or(&self.partial, |line| &line.raw))
     }
 
     /// All that is left, as one string.
@@ -115,6 +129,13 @@ impl<'a> Lines<'a> {
             if piece.ends_with('\n') {
                 self.end_line();
             }
+        }
+        if self.partial.len() > self.longest
+            && let Some((at, pause)) = self.partial.rmatch_indices([' ', '。']).next()
+        {
+            let rest = self.partial.split_off(at + pause.len());
+            self.ready
+                .push_back(Line { number: self.count + 1, raw: std::mem::replace(&mut self.partial, rest) });
         }
         if last && !self.partial.is_empty() {
             self.end_line();

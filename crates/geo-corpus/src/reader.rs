@@ -19,9 +19,11 @@ pub enum Prose {
     File,
     /// Each line is one, as in the geohazard paper's crawl.
     Line,
+    /// The same, but a line of over a megabyte is several, so that memory stays flat.
+    Piece,
 }
 
-/// Reads plain text, JSON Lines and CoNLL, in any common encoding.
+/// Reads plain text, JSON Lines and CoNLL, in any common encoding, gzipped or not.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Reader {
     /// How plain text divides into documents.
@@ -61,6 +63,25 @@ pub fn files(path: &Path) -> Result<Vec<PathBuf>> {
     Ok(found)
 }
 
+/// Gathers a stream into chunks of about a megabyte: enough to keep all threads busy, and little
+/// enough to hold memory flat.
+pub fn in_chunks(
+    documents: impl Iterator<Item = Result<Document>>,
+) -> impl Iterator<Item = Result<Vec<Document>>> {
+    let mut documents = documents.fuse();
+    let mut next = move || {
+        let (mut chunk, mut bytes) = (Vec::new(), 0);
+        while bytes < 1 << 20
+            && let Some(document) = documents.next().transpose()?
+        {
+            bytes += document.text().len() + size_of::<Document>();
+            chunk.push(document);
+        }
+        Ok((!chunk.is_empty()).then_some(chunk))
+    };
+    std::iter::from_fn(move || next().transpose())
+}
+
 fn is_shown(entry: &walkdir::DirEntry) -> bool {
     let name = entry.file_name().to_string_lossy().to_lowercase();
     let left_by_system =
@@ -96,12 +117,20 @@ impl Reader {
     /// # Errors
     /// If it is empty or in a format that is not read.
     pub fn stream<'a>(&self, name: &Path, source: impl Read + 'a) -> Result<Documents<'a>> {
-        self.documents(Lines::new(name, source))
+        self.documents(Lines::new(name, source)?)
     }
 
     fn documents<'a>(&self, mut lines: Lines<'a>) -> Result<Documents<'a>> {
         let path = lines.path.clone();
-        let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        let unzipped = if path.extension().is_some_and(|last| last == "gz") {
+            path.with_extension("")
+        } else {
+            path.clone()
+        };
+        let extension = unzipped.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        if self.prose == Prose::Piece && !lines.opening()?.trim_start().starts_with(['{', '[']) {
+            lines.longest = 1 << 20;
+        }
         let head = lines.head()?;
         let empty = || Error::Empty { path: path.clone(), expected: "text" };
         let first = head.first().ok_or_else(empty)?.trim();

@@ -94,6 +94,11 @@ impl Domain {
         Ok(domain)
     }
 
+    /// Its vocabulary.
+    pub fn terms(&self) -> &[Term] {
+        &self.terms
+    }
+
     /// The tagger made of its patterns and terms, which looks at one sentence at a time.
     ///
     /// # Errors

@@ -14,6 +14,8 @@ pub enum Error {
     Core(#[from] geo_core::Error),
     #[error(transparent)]
     Corpus(#[from] geo_corpus::Error),
+    #[error(transparent)]
+    Embed(#[from] geo_embed::Error),
     #[error(
         "{name}: there is no such domain\nhint: name a built-in one ({built_in}), or a folder that has a domain.toml"
     )]

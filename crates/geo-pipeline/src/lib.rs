@@ -14,12 +14,14 @@
 
 mod build;
 mod domain;
+mod embedding;
 mod error;
 mod folder;
 mod models;
 
 pub use build::{Built, Event, Source, build};
 pub use domain::Domain;
+pub use embedding::{embedding_text, load_vectors, save_vectors, types_path, word_map};
 pub use error::{Error, Result};
 pub use folder::Folder;
 pub use models::{Arch, Training, load_model};

@@ -26,7 +26,7 @@ fn logistic<S: Simd>(simd: S, x: S::f32s, scale: f32) -> S::f32s {
 }
 
 #[inline(always)]
-fn sigmoid<S: Simd>(simd: S, x: S::f32s) -> S::f32s {
+pub(crate) fn sigmoid<S: Simd>(simd: S, x: S::f32s) -> S::f32s {
     logistic(simd, x, -std::f32::consts::LOG2_E)
 }
 

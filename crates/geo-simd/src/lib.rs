@@ -11,11 +11,19 @@
 //! ```
 
 mod chain;
+mod copies;
+mod embedding;
 mod gates;
 mod isa;
 mod linear;
+mod memory;
+mod shared;
 
 pub use chain::{exp_shifted, max_plus, mix};
+pub use copies::{Context, Copies, Lesson};
+pub use embedding::{BYTE_ROWS, ROW_LANES, byte_dots, dots, glove_step, repel};
 pub use gates::{Cell, Products};
 pub use isa::{Isa, LANES};
 pub use linear::Linear;
+pub use memory::prefetch;
+pub use shared::SharedRows;

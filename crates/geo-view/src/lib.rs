@@ -1,4 +1,4 @@
-//! Pages for geokg graphs. Each is one HTML file that works offline.
+//! Pages, pictures and tables for geokg's graphs and word vectors. A page is one offline file.
 //!
 //! ```
 //! use geo_core::{Dictionary, Tagger, Term};
@@ -11,7 +11,11 @@
 //! # Ok::<(), geo_core::Error>(())
 //! ```
 
+mod columns;
+mod map;
 mod overview;
 mod page;
 
+pub use columns::side_by_side;
+pub use map::{Map, MapPoint};
 pub use overview::{Heading, overview};

@@ -1,5 +1,11 @@
 use serde::Serialize;
 
+/// For types, in turn. Each is dark enough for text on white.
+pub(crate) const COLOURS: [&str; 12] = [
+    "#2f74b5", "#2e8b57", "#c8651b", "#8a5cb8", "#c93a5e", "#138d9c", "#8a8a12", "#7a4f32", "#1c3a8c",
+    "#c040b0", "#0f5a48", "#8f1d1d",
+];
+
 /// The parts of a page that are the same whatever it shows.
 pub(crate) struct Page {
     pub body: &'static str,
@@ -27,7 +33,8 @@ impl Page {
 <body>
 {body}<script id="data" type="application/json">{data}</script>
 <script>
-{BASE_SCRIPT}{script}</script>
+{BASE_SCRIPT}const COLOURS = {COLOURS:?};
+{script}</script>
 </body>
 </html>
 "#

@@ -1,5 +1,6 @@
 mod build;
 mod convert;
+mod embed;
 mod eval;
 mod label;
 mod options;
@@ -16,6 +17,8 @@ pub enum Command {
     Train(train::Train),
     Tag(tag::Tag),
     Eval(eval::Eval),
+    #[command(subcommand)]
+    Embed(embed::Embed),
 }
 
 impl Command {
@@ -28,6 +31,7 @@ impl Command {
             Self::Train(command) => command.run(),
             Self::Tag(command) => command.run(),
             Self::Eval(command) => command.run(),
+            Self::Embed(command) => command.run(),
         }
     }
 }

@@ -70,7 +70,7 @@ impl Trainer for TrainConfig {
             let settled = epoch >= PERIOD && values[epoch - PERIOD] - search.value < CONVERGED * search.value;
             let last = !moved || settled || epoch == self.epochs;
             if last || (dev.is_some() && epoch % PERIOD == 0) {
-                let model = problem.model(&search.position).ok_or(Error::Diverged { epoch })?;
+                let model = problem.model(&search.position).ok_or(Error::Diverged)?;
                 dev_f1 = dev.map(|dev| model.evaluate(dev)).transpose()?.map(|scores| scores.overall.f1());
                 let f1 = dev_f1.unwrap_or_default();
                 best = best.filter(|(best, _)| *best > f1).or(Some((f1, model)));

@@ -57,14 +57,14 @@ impl Trainer for TrainConfig {
                 loss += run.step(batch, rate).map_err(backend)?;
                 tokens += batch.iter().map(|example| example.targets.len()).sum::<usize>();
                 if !loss.is_finite() {
-                    return Err(Error::Diverged { epoch });
+                    return Err(Error::Diverged);
                 }
                 (progress.epoch, progress.loss) = (passes as f32, loss / tokens as f64);
                 report(progress);
             }
             if dev.is_some() || epoch == epochs {
                 let model = Network::new(Stored { weights: run.parameters.weights(), ..stored.clone() });
-                let model = model.ok_or(Error::Diverged { epoch })?;
+                let model = model.ok_or(Error::Diverged)?;
                 progress.dev_f1 =
                     dev.map(|dev| model.evaluate(dev)).transpose()?.map(|scores| scores.overall.f1());
                 let f1 = progress.dev_f1.unwrap_or_default();

@@ -1,0 +1,55 @@
+"""The taggers beside CRFsuite, PyTorch, ONNX Runtime and seqeval."""
+
+import argparse
+import statistics
+import sys
+from pathlib import Path
+
+from harness import build, peer, run, show, timed
+from peers.common import read_conll
+from seqeval.metrics import f1_score
+
+
+def taggers(options: argparse.Namespace, scratch: Path) -> None:
+    """Training and tagging speed on CoNLL files of Chinese characters."""
+    plain, torch, model = build(scratch), build(scratch, "--features", "torch"), scratch / "model"
+    run("cargo", "bench", "--bench", "tagging", "--no-run")
+    tokens = sum(len(sentence) for sentence, _ in read_conll(options.train))
+    for arch in options.only:
+        train = [torch, "train", options.train, "--arch", arch, "-o", model, "--json"]
+        if arch == "crf":
+            theirs, seconds = peer("crfsuite_peer.py", options.train, options.test)[0], run(*train)[0]["seconds"]
+            f1 = run(plain, "eval", options.test, "--model", model, "--json")[0]["f1"]
+            show(f"crf, training to F1 {f1:.1f}", seconds, theirs["train_s"], "s", f"CRFsuite (F1 {theirs['f1']})")
+            name, best, alone = "CRFsuite", theirs["tag_tokens_per_s"], theirs["tag_tokens_per_s"]
+        else:
+            theirs = peer("torch_peer.py", arch, options.train, options.test, "--epochs", 1, "--padded")[0]
+            seconds = run(*train, "--epochs", 1)[0]["seconds"]
+            show(f"{arch}, training", tokens / seconds, theirs["train_tokens_per_s"], "/s", "PyTorch")
+            rates = [
+                max(row["f32_tokens_per_s"], row["int8_tokens_per_s"])
+                for row in peer("onnx_peer.py", arch, options.test)
+            ]
+            name, best, alone = "ONNX Runtime", max(rates), rates[0]
+        ours = run("cargo", "bench", "--quiet", "--bench", "tagging", "--", model, options.test)[0]
+        show(f"{arch}, tagging, library", ours["batched"], best, "/s", name)
+        show(f"{arch}, tagging, a sentence a call", ours["one_by_one"], alone, "/s", name)
+        seconds = min(timed(plain, "tag", options.train, "--model", model) for _ in range(3))
+        show(f"{arch}, tagging, whole command", tokens / seconds, best, "/s", name)
+
+
+def folds(options: argparse.Namespace, scratch: Path) -> None:
+    """Mean F1 over train0.bio and test0.bio to train4.bio and test4.bio, each checked against seqeval."""
+    geokg, model, predicted = build(scratch, "--features", "torch"), scratch / "model", scratch / "predicted.conll"
+    for arch in options.only:
+        scores = []
+        for fold in range(5):
+            train, test = (options.folder / f"{part}{fold}.bio" for part in ("train", "test"))
+            run(geokg, "train", train, "--arch", arch, "-o", model)
+            run(geokg, "tag", test, "--model", model, "-o", predicted)
+            scores.append(run(geokg, "eval", test, "--model", model, "--json")[0]["f1"])
+            gold, found = ([tags for _, tags in read_conll(str(path))] for path in (test, predicted))
+            if abs(100 * f1_score(gold, found) - scores[-1]) > 1e-9:
+                sys.exit(f"fold {fold}: geokg gives {scores[-1]}, and seqeval {100 * f1_score(gold, found)}")
+        each = ", ".join(f"{score:.1f}" for score in scores)
+        print(f"| {arch} | {statistics.mean(scores):.2f} | {each} | seqeval agrees |", flush=True)

@@ -1,0 +1,109 @@
+//! The table of seeds, as it goes out to a spreadsheet and comes back as terms.
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use foldhash::HashMap;
+use geo_core::{Term, as_word, excerpt};
+
+use crate::table::{Table, write_rows};
+use crate::{Error, Result, Seed, files, read_text};
+
+const TERM_HEADINGS: &[&str] =
+    &["term", "terms", "name", "seed", "word", "text", "词", "词条", "术语", "名称"];
+const TYPE_HEADINGS: &[&str] = &["type", "label", "class", "category", "类型", "类别", "标签"];
+
+/// Writes each seed as its term, type, count and example, under a header.
+///
+/// # Errors
+/// If `out` fails.
+pub fn write_seeds(out: impl Write, seeds: &[Seed], separator: u8) -> io::Result<()> {
+    let row = |Seed { term, count, example }: &Seed| {
+        [term.text.clone(), term.label.clone(), count.to_string(), example.clone()]
+    };
+    write_rows(out, separator, ["term", "type", "count", "example"], seeds.iter().map(row))
+}
+
+/// Writes each term, a tab and its type, under a header.
+///
+/// # Errors
+/// If `out` fails.
+pub fn write_terms(out: impl Write, terms: &[Term]) -> io::Result<()> {
+    write_rows(out, b'\t', ["term", "type"], terms.iter().map(|term| [term.text.clone(), term.label.clone()]))
+}
+
+/// Reads the terms in a file, or in every file under a folder; see [`parse_terms`].
+///
+/// # Errors
+/// If a file cannot be read, or as [`parse_terms`].
+pub fn read_terms(path: &Path) -> Result<Vec<Term>> {
+    let mut terms = Vec::new();
+    for file in files(path)? {
+        terms.extend(parse_terms(&file, &read_text(&file)?)?);
+    }
+    Ok(terms)
+}
+
+/// Parses a table of terms, which messages call `path`.
+///
+/// The columns are those headed `term` and `type`, or the first two if there is no header. A plain
+/// list takes its type from its file's name: `rocks.txt` holds `ROCK`. Lines that start with `#`
+/// are comments. Types that differ only in case are one type.
+///
+/// # Errors
+/// If a row lacks its term or type, or there are no rows.
+pub fn parse_terms(path: &Path, text: &str) -> Result<Vec<Term>> {
+    let table = Table::new(text);
+    let header = table.lines.iter().take(20).enumerate().find_map(|(index, (_, line))| {
+        let cells = table.cells(line);
+        let column =
+            |names: &[&str]| cells.iter().position(|cell| names.contains(&cell.to_lowercase().as_str()));
+        Some((index + 1, column(TERM_HEADINGS)?, column(TYPE_HEADINGS)?))
+    });
+    let (first_row, term_column, type_column) = header.unwrap_or((0, 0, 1));
+    let listed_type = is_plain_list(&table).then(|| type_named_by(path));
+
+    let mut spellings = HashMap::default();
+    let mut terms = Vec::new();
+    for &(number, line) in &table.lines[first_row..] {
+        let cells = table.cells(line);
+        let cell = |column: usize| cells.get(column).filter(|cell| !cell.is_empty());
+        let fault = |finding: &str| {
+            let hint = "each row needs a term, a tab and its type; delete the rows that you do not want";
+            Error::malformed(path, number, format!("the row {:?} {finding}", excerpt(line.trim())), hint)
+        };
+        let text = cell(term_column).ok_or_else(|| fault("has no term"))?;
+        let label = cell(type_column).or(listed_type.as_ref()).ok_or_else(|| fault("has no type"))?;
+        if listed_type.is_none() && label.parse::<u64>().is_ok() {
+            return Err(fault("has a number for its type"));
+        }
+        let repeats_header = header.is_some() && line == table.lines[first_row - 1].1;
+        if !repeats_header {
+            let label: &String = spellings.entry(label.to_lowercase()).or_insert_with(|| label.clone());
+            terms.push(Term::new(text, label));
+        }
+    }
+    if terms.is_empty() {
+        return Err(Error::Empty { path: path.to_owned(), expected: "terms" });
+    }
+    Ok(terms)
+}
+
+/// One column, unless its lines look like a term, a space and a type in capitals.
+fn is_plain_list(table: &Table) -> bool {
+    let ends_in_type = |(_, line): &&(usize, &str)| {
+        line.trim()
+            .rsplit_once(char::is_whitespace)
+            .is_some_and(|(_, last)| last.chars().all(|c| c.is_ascii_uppercase() || c == '_'))
+    };
+    table.separator.is_none() && 2 * table.lines.iter().filter(ends_in_type).count() < table.lines.len()
+}
+
+fn type_named_by(path: &Path) -> String {
+    let name = as_word(&path.file_stem().unwrap_or_default().to_string_lossy()).to_uppercase();
+    match (name.strip_suffix("IES"), name.strip_suffix('S')) {
+        (Some(stem), _) => format!("{stem}Y"),
+        (_, Some(stem)) if !stem.is_empty() && !stem.ends_with(['S', 'I', 'U']) => stem.to_owned(),
+        _ => name,
+    }
+}

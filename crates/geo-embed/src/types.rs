@@ -1,0 +1,54 @@
+//! The entity types of words, which a query can be held to.
+
+use geo_core::{Term, as_word};
+
+use crate::{Error, Result, Vectors};
+
+impl Vectors {
+    /// Gives each term's type to its word, if that is here. A word may have several.
+    pub fn add_types<'a>(&mut self, terms: impl IntoIterator<Item = &'a Term>) {
+        for Term { text, label } in terms {
+            let Some(row) = self.row(text) else { continue };
+            let (own, label) = (self.types.entry(row).or_default(), self.labels.insert_full(label.clone()).0);
+            if !own.contains(&label) {
+                own.push(label);
+            }
+        }
+    }
+
+    /// The types of a row's word, in the order that it was given them.
+    pub fn types(&self, row: usize) -> impl Iterator<Item = &str> {
+        self.types.get(&row).into_iter().flatten().map(|&label| self.labels[label].as_str())
+    }
+
+    /// Every word that has a type, once for each.
+    pub fn terms(&self) -> Vec<Term> {
+        self.types
+            .keys()
+            .flat_map(|&row| self.types(row).map(move |label| Term::new(self.word(row), label)))
+            .collect()
+    }
+
+    /// The rows, ascending, that have any of `labels`, whose case and plural do not matter.
+    ///
+    /// # Errors
+    /// If no word has one of them.
+    pub fn rows_of(&self, labels: &[String]) -> Result<Vec<usize>> {
+        let key = |label: &String| as_word(label).replace("ies", "y").trim_end_matches('s').to_owned();
+        let known: Vec<String> = self.labels.iter().map(key).collect();
+        if let Some(label) = labels.iter().find(|label| !known.contains(&key(label))) {
+            return Err(Error::UnknownType {
+                label: label.clone(),
+                known: self.labels.iter().cloned().collect(),
+            });
+        }
+        let wanted: Vec<bool> =
+            known.iter().map(|known| labels.iter().any(|label| key(label) == *known)).collect();
+        Ok(self
+            .types
+            .iter()
+            .filter(|(_, own)| own.iter().any(|&label| wanted[label]))
+            .map(|(&row, _)| row)
+            .collect())
+    }
+}
