@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 use geo_core::{Corpus, Document};
 use geo_corpus::{Documents, Prose, Reader};
+use geo_pipeline::Folder;
 
 use crate::progress;
 
@@ -19,11 +20,6 @@ pub struct Inputs {
 }
 
 impl Inputs {
-    /// Whether the command line names this very file, rather than a folder that holds it.
-    pub fn names(&self, file: &PathBuf) -> bool {
-        self.paths.contains(file)
-    }
-
     pub fn files(&self) -> Result<Files> {
         Files::of(&self.paths, if self.lines { Prose::Line } else { Prose::File })
     }
@@ -48,9 +44,20 @@ pub struct Files {
 }
 
 impl Files {
+    /// What a build left under an input folder is passed over.
     pub fn of(inputs: &[PathBuf], prose: Prose) -> Result<Self> {
-        let paths =
-            inputs.iter().map(|input| geo_corpus::files(input)).collect::<Result<Vec<_>, _>>()?.concat();
+        let mut paths = Vec::new();
+        for input in inputs {
+            let mut files = geo_corpus::files(input)?;
+            files.retain(|file| file == input || !Folder::is_output(file));
+            if files.is_empty() {
+                bail!(
+                    "{}: holds only an earlier build\nhint: name its documents.jsonl, or the papers",
+                    input.display()
+                );
+            }
+            paths.extend(files);
+        }
         Ok(Self { paths, reader: Reader { prose, ..Reader::default() } })
     }
 

@@ -3,7 +3,8 @@
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, bail};
+use clap::ValueEnum;
 use geo_core::{Document, Scheme, Tagger};
 
 use crate::progress;
@@ -49,12 +50,12 @@ enum SchemeName {
 
 #[derive(clap::Args)]
 pub struct DocumentOutput {
-    /// The format to write [default: conll if PATH ends in .conll or .bio, else jsonl]
+    /// The format to write [default: conll if PATH ends in .conll or a scheme, else jsonl]
     #[arg(long, value_name = "FORMAT")]
     to: Option<Format>,
-    /// The tags of CoNLL output
-    #[arg(long, default_value = "bio")]
-    scheme: SchemeName,
+    /// The tags of CoNLL output [default: bio, or the one that PATH ends in]
+    #[arg(long)]
+    scheme: Option<SchemeName>,
     /// The file to write, instead of standard output
     #[arg(short, long = "output", value_name = "PATH")]
     pub output: Option<PathBuf>,
@@ -68,13 +69,21 @@ impl DocumentOutput {
         tagger: Option<&dyn Tagger>,
     ) -> Result<()> {
         let extension = self.output.as_deref().and_then(Path::extension).unwrap_or_default();
-        let named_conll = extension.eq_ignore_ascii_case("conll") || extension.eq_ignore_ascii_case("bio");
-        let format = self.to.unwrap_or(if named_conll { Format::Conll } else { Format::Jsonl });
-        let scheme = match self.scheme {
-            SchemeName::Io => Scheme::Io,
-            SchemeName::Bio => Scheme::Bio,
-            SchemeName::Bioes => Scheme::Bioes,
-            SchemeName::Bmes => Scheme::Bmes,
+        let extension = extension.to_string_lossy().to_lowercase();
+        let named_scheme = SchemeName::from_str(&extension, true).ok();
+        let format = match (self.to, extension.as_str()) {
+            (_, "gz") | (None, "csv" | "tsv" | "xls" | "xlsx") => {
+                bail!("documents are not written as .{extension}\nhint: end the name in .jsonl or .conll")
+            }
+            (Some(format), _) => format,
+            (None, _) if extension == "conll" || named_scheme.is_some() => Format::Conll,
+            (None, _) => Format::Jsonl,
+        };
+        let scheme = match self.scheme.or(named_scheme) {
+            Some(SchemeName::Io) => Scheme::Io,
+            Some(SchemeName::Bio) | None => Scheme::Bio,
+            Some(SchemeName::Bioes) => Scheme::Bioes,
+            Some(SchemeName::Bmes) => Scheme::Bmes,
         };
         let mut dropped = 0;
         write_to(self.output.as_deref(), |out| {
@@ -95,7 +104,7 @@ impl DocumentOutput {
         })?;
         if dropped > 0 {
             progress::note(format_args!(
-                "warning: entities left out, since CoNLL cannot hold those that overlap a longer one: {dropped}"
+                "warning: entities left out, since they overlap a longer one or lie outside the given tokens: {dropped}"
             ));
         }
         Ok(())

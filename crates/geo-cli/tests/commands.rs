@@ -52,7 +52,7 @@ fn documents_print_with_code_point_offsets() {
         {"start": 3, "end": 6, "label": "MINERAL", "text": "辉钼矿", "origin": "weak"},
         {"start": 7, "end": 10, "label": "METAL", "text": "tin", "origin": "weak"},
     ]);
-    let expected = json!({"id": "p1", "text": "𠮷村产辉钼矿 tin", "meta": {}, "entities": entities});
+    let expected = json!({"id": "p1", "text": "𠮷村产辉钼矿 tin", "meta": {}, "entities": entities, "labelled": "found"});
     assert_eq!(labelled.parse::<serde_json::Value>().unwrap(), expected);
     assert!(
         scratch
@@ -70,6 +70,11 @@ fn eval_says_how_it_read_the_tags() {
     let strict = scratch.json(&["eval", "gold", "--predicted", "found", "--json", "--strict"]);
     assert_eq!([&lenient["f1"], &lenient["mode"]], [&json!(100.0), &json!("conlleval")]);
     assert_eq!([&strict["f1"], &strict["mode"]], [&json!(0.0), &json!("strict")]);
+    assert_eq!(
+        scratch.json(&["eval", "found", "--predicted", "found", "--json", "--strict"])["f1"],
+        100.0,
+        "IO gold"
+    );
 }
 
 #[test]

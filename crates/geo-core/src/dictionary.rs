@@ -61,7 +61,11 @@ impl Dictionary {
 
 impl Tagger for Dictionary {
     fn find(&self, document: &Document) -> Result<Vec<Annotation>> {
-        let matches = self.matcher.find(document.text(), self.order).into_iter();
-        Ok(matches.map(|m| Annotation::weak(m.span, &self.labels[m.class])).collect())
+        // By sentences, since matching ignores the line break after a title or paragraph.
+        let matches = document.sentences().into_iter().flat_map(|sentence| {
+            let found = self.matcher.find(&document.text()[sentence], self.order).into_iter();
+            found.map(move |m| Annotation::weak(m.span.shifted(sentence.start), &self.labels[m.class]))
+        });
+        Ok(matches.collect())
     }
 }

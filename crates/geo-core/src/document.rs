@@ -53,6 +53,16 @@ pub struct Structure {
     pub pages: Vec<Span>,
 }
 
+/// Who settled a document's entities. With either, having none is an answer too.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Labelled {
+    /// A tagger, so that another may replace them.
+    Found,
+    /// Whoever handed the document in.
+    Given,
+}
+
 /// A text with its metadata and entities: the one type that passes through every stage.
 ///
 /// The text never changes, and every span is checked against it on the way in.
@@ -62,6 +72,8 @@ pub struct Document {
     pub id: String,
     /// Title, authors and so on.
     pub meta: Meta,
+    /// Who settled its entities, if that is recorded.
+    pub labelled: Option<Labelled>,
     text: String,
     annotations: Vec<Annotation>,
     relations: Vec<Relation>,
@@ -76,6 +88,7 @@ impl Document {
         Self {
             id: format!("{:016x}", xxh3_64(text.as_bytes())),
             meta: Meta::default(),
+            labelled: None,
             text,
             annotations: Vec::new(),
             relations: Vec::new(),
@@ -107,6 +120,11 @@ impl Document {
     /// The entities, which may nest, in the order that they were given.
     pub fn entities(&self) -> impl ExactSizeIterator<Item = Entity<'_>> {
         self.annotations.iter().map(|annotation| Entity { document_text: &self.text, annotation })
+    }
+
+    /// Whether it has entities, or is known to have none.
+    pub fn is_labelled(&self) -> bool {
+        self.labelled.is_some() || !self.annotations.is_empty()
     }
 
     /// The same entities with all their fields.
@@ -192,8 +210,8 @@ impl Document {
         let body_start = self.text.len() - body.len();
         let title = Span::new(0, body_start).trim(&self.text);
         let mut sentences = if title.is_empty() { Vec::new() } else { vec![title] };
-        let shifted = |span: Span| Span::new(body_start + span.start, body_start + span.end);
-        sentences.extend(split_sentences(body).into_iter().map(shifted));
+
+        sentences.extend(split_sentences(body).into_iter().map(|span| span.shifted(body_start)));
         sentences
     }
 

@@ -34,7 +34,7 @@ mod trainer;
 pub use annotation::{Annotation, Entity, Origin, Relation};
 pub use corpus::Corpus;
 pub use dictionary::{Dictionary, Term};
-pub use document::{Document, Meta, Section, Structure};
+pub use document::{Document, Labelled, Meta, Section, Structure};
 pub use error::{Error, Result, excerpt};
 pub use fold::{Folded, as_word, fold, fold_into};
 pub use labelled::{LabelledSentence, labelled_sentences};

@@ -28,6 +28,11 @@ impl Span {
         self.end.saturating_sub(self.start)
     }
 
+    /// The span of a part of a text, as a span of the whole in which that part starts at `start`.
+    pub const fn shifted(self, start: usize) -> Self {
+        Self::new(start + self.start, start + self.end)
+    }
+
     /// Whether it covers nothing.
     pub const fn is_empty(self) -> bool {
         self.end <= self.start

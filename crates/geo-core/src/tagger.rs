@@ -1,6 +1,6 @@
 use rayon::prelude::*;
 
-use crate::{Annotation, Document, Result, Scores};
+use crate::{Annotation, Document, Labelled, Result, Scores};
 
 /// Anything that finds entities: patterns, a dictionary, a CRF, a network.
 ///
@@ -27,7 +27,7 @@ pub trait Tagger: Send + Sync {
     /// As [`Tagger::find`].
     fn tag(&self, text: &str) -> Result<Document> {
         let mut document = Document::new(text);
-        document.set_entities(self.find(&document)?)?;
+        self.tag_all(std::slice::from_mut(&mut document))?;
         Ok(document)
     }
 
@@ -37,7 +37,10 @@ pub trait Tagger: Send + Sync {
     /// As [`Tagger::find`].
     fn tag_all(&self, documents: &mut [Document]) -> Result<()> {
         let found = self.find_all(documents)?;
-        documents.iter_mut().zip(found).try_for_each(|(document, found)| document.set_entities(found))
+        documents.iter_mut().zip(found).try_for_each(|(document, found)| {
+            document.labelled = Some(Labelled::Found);
+            document.set_entities(found)
+        })
     }
 
     /// Scores the entities found against those that `gold` carries.

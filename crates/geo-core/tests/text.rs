@@ -39,6 +39,12 @@ fn latin_terms_match_whole_words() {
 }
 
 #[test]
+fn a_term_does_not_reach_across_a_title_or_paragraph() {
+    let slides = Dictionary::new(&terms(&[("滑坡", "HAZARD")])).unwrap();
+    assert_eq!(slides.find(&Document::paper("表面光滑", "坡面光滑\n\n坡度较大")).unwrap(), []);
+}
+
+#[test]
 fn folding_joins_spellings_but_keeps_powers() {
     assert_eq!(fold(" Ｌａｎｄｓａｔ  8 影\u{200B}像"), "landsat 8影像");
     assert_eq!(fold("Mann–Kendall"), fold("mann-kendall"));

@@ -18,8 +18,8 @@ const DOCUMENT_START: &str = "-DOCSTART-";
 pub(crate) struct Dialect {
     /// Tokens are characters, so that none has a space after it unless one is a token.
     characters: bool,
-    /// Tags have prefixes, so that one without is a mistake rather than IO.
-    prefixed: bool,
+    /// Whether tags have prefixes, so that one without is a mistake rather than IO.
+    prefixed: Option<bool>,
     /// Entities end with `E` or `S`.
     closed: bool,
 }
@@ -63,9 +63,14 @@ pub(crate) fn recognise(head: &[&str], extension: &str) -> Option<Dialect> {
     let named = ["conll", "bio", "bioes", "bmes", "iob", "iob2", "io"].contains(&extension);
     let mostly_tagged = 2 * tags.len() >= lines.len() && 2 * short >= lines.len();
     let io = 10 * (tags.len() - prefixed) >= lines.len() && 10 * columned >= 9 * lines.len();
-    (named || (!tags.is_empty() && (mostly_tagged || io))).then_some(Dialect {
+    // A line of prose may end in a single capital.
+    let sure = rows.iter().any(|(_, tag)| {
+        parse_tag(tag).is_some()
+            && (tag.len() > 1 || (*tag == "O" && (rows.len() > 1 || lines[0].contains('\t'))))
+    });
+    (named || (sure && (mostly_tagged || io))).then_some(Dialect {
         characters: 100 * single >= 98 * rows.len(),
-        prefixed: prefixed > 0 && prefixed >= rows.len() - tags.len(),
+        prefixed: (prefixed > 0 || rows.len() > tags.len()).then_some(prefixed >= rows.len() - tags.len()),
         closed: tags.iter().flatten().any(|(position, _)| position.closes()),
     })
 }
@@ -122,17 +127,19 @@ impl Parser<'_> {
         Ok(Some(document))
     }
 
-    fn row<'l>(&self, line: &'l Line) -> Result<(&'l str, Tag<&'l str>)> {
+    fn row<'l>(&mut self, line: &'l Line) -> Result<(&'l str, Tag<&'l str>)> {
         let fault = |finding, hint| Error::malformed(&self.lines.path, line.number, finding, hint);
         let no_tag = || {
             let finding = format!("the token {:?} has no tag", excerpt(line.text().trim()));
             fault(finding, "each line needs a token and a tag, separated by a space or a tab")
         };
         let (token, tag) = columns(line.text()).ok_or_else(no_tag)?;
-        match parse_tag(tag) {
+        let parsed = parse_tag(tag);
+        let prefixed = parsed != Some(None) && *self.dialect.prefixed.get_or_insert(parsed.is_some());
+        match parsed {
             Some(tag) => Ok((token, tag)),
-            None if token == " " && self.dialect.prefixed => Err(no_tag()),
-            None if self.dialect.prefixed => Err(fault(
+            None if token == " " && prefixed => Err(no_tag()),
+            None if prefixed => Err(fault(
                 format!("{:?} is not a tag", excerpt(tag)),
                 "this file's tags are O, or a prefix and a type such as B-ROCK",
             )),
@@ -140,9 +147,10 @@ impl Parser<'_> {
         }
     }
 
-    fn add_sentence(&self, lines: &[Line], draft: &mut Draft) -> Result<()> {
+    fn add_sentence(&mut self, lines: &[Line], draft: &mut Draft) -> Result<()> {
         let rows: Vec<_> = lines.iter().map(|line| self.row(line)).collect::<Result<_>>()?;
-        let characters = self.dialect.characters && rows.iter().any(|(token, _)| token.chars().count() == 1);
+        let single = rows.iter().filter(|(token, _)| token.chars().count() == 1).count();
+        let characters = self.dialect.characters && 2 * single > rows.len();
         let Draft { text, structure, entities } = draft;
         let first = structure.tokens.len();
         for (index, (token, _)) in rows.iter().enumerate() {
@@ -164,7 +172,7 @@ impl Parser<'_> {
             let (first, last) = (token_range.start, token_range.end - 1);
             let well_formed = position(first).is_some_and(Position::opens)
                 && (!self.dialect.closed || position(last).is_some_and(Position::closes));
-            if well_formed || self.orphans == Orphans::Keep || !self.dialect.prefixed {
+            if well_formed || self.orphans == Orphans::Keep || self.dialect.prefixed != Some(true) {
                 entities.push(Annotation::new(tokens[first].start..tokens[last].end, label));
             }
         }
@@ -173,7 +181,7 @@ impl Parser<'_> {
 }
 
 /// Writes a token, a tab and a tag on each line. Returns how many entities it had to leave out
-/// because they overlap a longer one; see [`labelled_sentences`].
+/// because they overlap a longer one or lie outside the given tokens; see [`labelled_sentences`].
 ///
 /// # Errors
 /// If `out` fails.

@@ -6,7 +6,7 @@ use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{Decoder, DecoderResult};
+use encoding_rs::{Decoder, DecoderResult, Encoding, UTF_8};
 use flate2::bufread::MultiGzDecoder;
 
 use crate::{Error, Result};
@@ -110,11 +110,7 @@ impl<'a> Lines<'a> {
         if self.decoder.is_none() && block.is_ascii() {
             return (String::from_utf8_lossy(block).into_owned(), true);
         }
-        let decoder = self.decoder.get_or_insert_with(|| {
-            let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-            detector.feed(block, false);
-            detector.guess(None, Utf8Detection::Allow).new_decoder()
-        });
+        let decoder = self.decoder.get_or_insert_with(|| encoding_of(block).new_decoder());
         let mut text = String::with_capacity(3 * block.len() + 16);
         let (result, _) = decoder.decode_to_string_without_replacement(block, &mut text, last);
         (text, result == DecoderResult::InputEmpty)
@@ -146,6 +142,19 @@ impl<'a> Lines<'a> {
         self.count += 1;
         self.ready.push_back(Line { number: self.count, raw: std::mem::take(&mut self.partial) });
     }
+}
+
+fn encoding_of(block: &[u8]) -> &'static Encoding {
+    // One bad byte makes the detector take UTF-8 for Windows-1252, and garble all of it in silence.
+    let good = block.utf8_chunks().flat_map(|chunk| chunk.valid().chars()).filter(|c| !c.is_ascii()).count();
+    if good > 4 * block.utf8_chunks().filter(|chunk| !chunk.invalid().is_empty()).count() {
+        return UTF_8;
+    }
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(block, false);
+    // A few Chinese words fit other encodings too. Accented Latin has no such runs.
+    let paired = block.windows(4).any(|bytes| bytes.iter().all(|byte| !byte.is_ascii()));
+    detector.guess(paired.then_some(b"cn"), Utf8Detection::Allow)
 }
 
 impl Iterator for Lines<'_> {

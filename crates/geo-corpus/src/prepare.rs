@@ -7,11 +7,16 @@ use std::sync::LazyLock;
 use foldhash::HashSet;
 use geo_core::{Case, MatchOrder, Span, Term, TermMatcher, Tokenizer, Words, as_word, is_unspaced};
 use jieba_rs::Jieba;
+use moult::Inflector;
 
 use crate::Result;
 
 /// Loaded when the first Chinese text comes.
 static JIEBA: LazyLock<Jieba> = LazyLock::new(Jieba::new);
+
+/// It guesses at words that WordNet lacks, such as `drillholes`.
+static INFLECTOR: LazyLock<Inflector> =
+    LazyLock::new(|| Inflector::builder().guess_unknown(true).build().expect("no overrides"));
 
 /// What a token of Chinese is.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -112,6 +117,9 @@ impl Preparer {
         for phrase in
             self.phrases.iter().flat_map(|phrases| phrases.find(&normal, MatchOrder::LeftmostLongest))
         {
+            if self.chinese == Chinese::Words && is_inside_word(&normal, phrase.span) {
+                continue;
+            }
             self.add_words(&normal[reached..phrase.span.start], &mut tokens);
             tokens.push(self.terms[phrase.class].text.clone());
             reached = phrase.span.end;
@@ -149,7 +157,7 @@ impl Preparer {
         // WordNet lacks most rocks and minerals.
         word.strip_suffix('s')
             .filter(|stem| !stem.ends_with('s') && is_term(stem))
-            .map_or_else(|| moult::singularize(word), Cow::from)
+            .map_or_else(|| INFLECTOR.singularize(word), Cow::from)
     }
 
     fn add_words(&self, normal: &str, tokens: &mut Vec<String>) {
@@ -172,4 +180,16 @@ impl Preparer {
             }
         }
     }
+}
+
+/// Whether a Chinese term is only a part of a longer word, as 山东 is of 山东大学.
+fn is_inside_word(text: &str, term: Span) -> bool {
+    const REACH: usize = 18;
+    let start = text.ceil_char_boundary(term.start.saturating_sub(REACH));
+    let around = &text[start..text.floor_char_boundary(term.end + REACH)];
+    text[term].chars().all(is_unspaced)
+        && JIEBA.cut(around, false).iter().any(|word| {
+            let word = Span::new(word.byte_start, word.byte_end).shifted(start);
+            word != term && word.start <= term.start && term.end <= word.end
+        })
 }

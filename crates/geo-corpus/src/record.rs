@@ -1,7 +1,7 @@
 //! A document as a JSON object, whose offsets count code points. `docs/formats.md` has the fields.
 
 use geo_core::{
-    Annotation, CharOffsets, Document, Meta, Origin, Relation, Section, Span, Structure, excerpt,
+    Annotation, CharOffsets, Document, Labelled, Meta, Origin, Relation, Section, Span, Structure, excerpt,
 };
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -38,6 +38,8 @@ pub(crate) struct Record<'a> {
     text: &'a str,
     meta: &'a Meta,
     entities: Vec<EntityRecord>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    labelled: Option<Labelled>,
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
     relations: &'a [Relation],
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -82,6 +84,7 @@ impl<'a> Record<'a> {
             text,
             meta: &document.meta,
             entities: document.annotations().iter().map(entity).collect(),
+            labelled: document.labelled,
             relations: document.relations(),
             tokens: all(&structure.tokens),
             sentences: all(&structure.sentences),
@@ -203,8 +206,8 @@ pub(crate) fn to_document(fields: Map<String, Value>) -> Result<Document, Fault>
             }
         },
     };
-    if let Some(id) = id {
-        document.id = id;
+    if fields.0.get("labelled").is_some_and(|who| who == "found" || who == "given") {
+        document.labelled = fields.parsed("labelled")?;
     }
     read_spans(&mut fields, &mut document)?;
 
@@ -227,6 +230,10 @@ pub(crate) fn to_document(fields: Map<String, Value>) -> Result<Document, Fault>
         doi: fields.meta("doi", phrase),
         extra: fields.0.into_iter().collect(),
     };
+    // Two papers may have one title and no abstract.
+    if let Some(id) = id.or_else(|| Some(document.meta.doi.as_ref()?.to_lowercase())) {
+        document.id = id;
+    }
     Ok(document)
 }
 
@@ -253,9 +260,10 @@ fn read_spans(fields: &mut Fields, document: &mut Document) -> Result<(), Fault>
                     hint,
                 })
             }
-            _ if entity.label.trim().is_empty() => {
-                Err(Fault { finding: format!("the entity at {start}..{end} has no label"), hint: FIELDS })
-            }
+            _ if entity.label.trim().is_empty() || actual.trim().is_empty() => Err(Fault {
+                finding: format!("the entity at {start}..{end} has no label, or no text"),
+                hint: FIELDS,
+            }),
             _ => Ok(entity),
         }
     };

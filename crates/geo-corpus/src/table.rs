@@ -27,7 +27,9 @@ impl<'a> Table<'a> {
             !bare.is_empty() && !bare.starts_with('#') && !bare.starts_with("sep=")
         };
         let lines: Vec<_> = (1..).zip(lines).filter(has_content).collect();
-        let rows_with = |separator: &char| lines.iter().filter(|(_, line)| line.contains(*separator)).count();
+        let rows_with = |separator: &char| {
+            lines.iter().filter(|(_, line)| line.contains(*separator) && !line.starts_with(':')).count()
+        };
         let most = SEPARATORS.iter().map(rows_with).max().unwrap_or_default();
         // Tabs are never part of a term, so a few are enough.
         let enough = 2 * most >= lines.len() || rows_with(&'\t') > 0;

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use geo_core::{Term, as_word, excerpt};
 
 use crate::table::{Table, write_rows};
@@ -48,7 +48,7 @@ pub fn read_terms(path: &Path) -> Result<Vec<Term>> {
 ///
 /// The columns are those headed `term` and `type`, or the first two if there is no header. A plain
 /// list takes its type from its file's name: `rocks.txt` holds `ROCK`. Lines that start with `#`
-/// are comments. Types that differ only in case are one type.
+/// are comments. Types that differ only in case or width are one type.
 ///
 /// # Errors
 /// If a row lacks its term or type, or there are no rows.
@@ -58,9 +58,31 @@ pub fn parse_terms(path: &Path, text: &str) -> Result<Vec<Term>> {
         let cells = table.cells(line);
         let column =
             |names: &[&str]| cells.iter().position(|cell| names.contains(&cell.to_lowercase().as_str()));
-        Some((index + 1, column(TERM_HEADINGS)?, column(TYPE_HEADINGS)?))
+        let (term, label) = (column(TERM_HEADINGS)?, column(TYPE_HEADINGS)?);
+        // It is a row like any other if one above it has the type of one below it.
+        let types = |lines: &[(usize, &str)]| -> Vec<String> {
+            lines
+                .iter()
+                .take(20)
+                .filter_map(|(_, line)| table.cells(line).into_iter().nth(label))
+                .filter(|cell| !cell.is_empty())
+                .collect()
+        };
+        let below = types(&table.lines[index + 1..]);
+        types(&table.lines[..index]).iter().all(|above| !below.contains(above)).then_some((
+            index + 1,
+            term,
+            label,
+        ))
     });
-    let (first_row, term_column, type_column) = header.unwrap_or((0, 0, 1));
+    let (first_row, term_column, type_column) = header.unwrap_or_else(|| {
+        let rows: Vec<_> = table.lines.iter().take(20).map(|(_, line)| table.cells(line)).collect();
+        let mut used = (0..64).filter(|&column| {
+            rows.iter().any(|cells| cells.get(column).is_some_and(|cell| !cell.is_empty()))
+        });
+        let first = used.next().unwrap_or(0);
+        (0, first, used.next().unwrap_or(first + 1))
+    });
     let listed_type = is_plain_list(&table).then(|| type_named_by(path));
 
     let mut spellings = HashMap::default();
@@ -74,29 +96,45 @@ pub fn parse_terms(path: &Path, text: &str) -> Result<Vec<Term>> {
         };
         let text = cell(term_column).ok_or_else(|| fault("has no term"))?;
         let label = cell(type_column).or(listed_type.as_ref()).ok_or_else(|| fault("has no type"))?;
+        let label = label.trim_end_matches(['.', '。']);
         if listed_type.is_none() && label.parse::<u64>().is_ok() {
             return Err(fault("has a number for its type"));
         }
         let repeats_header = header.is_some() && line == table.lines[first_row - 1].1;
         if !repeats_header {
-            let label: &String = spellings.entry(label.to_lowercase()).or_insert_with(|| label.clone());
+            let label: &String = spellings.entry(as_word(label)).or_insert_with(|| label.to_owned());
             terms.push(Term::new(text, label));
         }
     }
     if terms.is_empty() {
         return Err(Error::Empty { path: path.to_owned(), expected: "terms" });
     }
+    let distinct = terms.iter().map(|term| &term.text).collect::<HashSet<_>>().len();
+    if header.is_none()
+        && spellings.len() > 2
+        && (spellings.len() > distinct
+            || (spellings.len() > 8 && spellings.len() == terms.len() && table.separator != Some('\t')))
+    {
+        let finding =
+            format!("its second column has {} different values, too many to be types", spellings.len());
+        return Err(Error::malformed(
+            path,
+            table.lines[0].0,
+            finding,
+            "put the term first, then a tab and its type",
+        ));
+    }
     Ok(terms)
 }
 
-/// One column, unless its lines look like a term, a space and a type in capitals.
+/// One column, unless all its lines look like a term, a space and a type in capitals.
 fn is_plain_list(table: &Table) -> bool {
-    let ends_in_type = |(_, line): &&(usize, &str)| {
+    let ends_in_type = |(_, line): &(usize, &str)| {
         line.trim()
             .rsplit_once(char::is_whitespace)
             .is_some_and(|(_, last)| last.chars().all(|c| c.is_ascii_uppercase() || c == '_'))
     };
-    table.separator.is_none() && 2 * table.lines.iter().filter(ends_in_type).count() < table.lines.len()
+    table.separator.is_none() && !table.lines.iter().all(ends_in_type)
 }
 
 fn type_named_by(path: &Path) -> String {

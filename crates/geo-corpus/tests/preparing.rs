@@ -8,8 +8,16 @@ use geo_core::Term;
 use geo_corpus::{Chinese, Preparation, Preparer, Prose, Reader, parse_terms};
 
 fn settings() -> Preparation {
-    let terms =
-        ["Iron ore", "banded iron formation", "Bay of Isles", "komatiite", "Wells", "金", "条带状铁建造"];
+    let terms = [
+        "Iron ore",
+        "banded iron formation",
+        "Bay of Isles",
+        "komatiite",
+        "Wells",
+        "金",
+        "山东",
+        "条带状铁建造",
+    ];
     Preparation { terms: terms.map(|text| Term::new(text, "X")).into(), ..Default::default() }
 }
 
@@ -26,6 +34,7 @@ fn english_is_cleaned_and_its_terms_joined() {
     );
     let filtered = Preparation { only_terms: true, ..settings() };
     assert_eq!(tokens(&filtered, "Iron. Ore in a well, and iron ore."), "iron_ore");
+    assert_eq!(tokens(&settings(), "Drillholes cut palaeochannels."), "drillhole cut palaeochannel");
     let plain = Preparation { lemmas: false, stop_words: Vec::new(), ..Default::default() };
     assert_eq!(tokens(&plain, "The Ce\u{301}vennes rocks"), "the cévennes rocks");
 }
@@ -33,7 +42,10 @@ fn english_is_cleaned_and_its_terms_joined() {
 #[test]
 fn chinese_is_words_or_characters() {
     assert_eq!(tokens(&settings(), "条带状 铁建造的资金，和Cu矿床。"), "条带状铁建造 资金 cu 矿床");
-    assert_eq!(tokens(&Preparation { only_terms: true, ..settings() }, "资金，金"), "金");
+    assert_eq!(
+        tokens(&Preparation { only_terms: true, ..settings() }, "资金，金；山东大学在山东"),
+        "金 山东"
+    );
     assert_eq!(
         tokens(&Preparation { chinese: Chinese::Characters, ..Default::default() }, "和田的矿。"),
         "和 田 的 矿"

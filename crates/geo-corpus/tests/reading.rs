@@ -67,6 +67,43 @@ fn a_file_longer_than_a_block_keeps_every_character_and_line_number() {
 }
 
 #[test]
+fn one_bad_byte_is_an_error_and_a_few_legacy_characters_are_not() {
+    assert!(
+        error("in.txt", ["以舟曲县为例\n".as_bytes(), b"\xFF", "采用信息量模型".as_bytes()].concat())
+            .starts_with("in.txt:2: ")
+    );
+    for (text, encoding) in [
+        ("滑坡", encoding_rs::GBK),
+        ("泥石流\tH", encoding_rs::GBK),
+        ("Pérez, Cévennes", encoding_rs::WINDOWS_1252),
+    ] {
+        assert_eq!(read(encoding.encode(text).0)[0].text(), text);
+    }
+}
+
+#[test]
+fn prose_that_ends_in_a_capital_is_not_conll() {
+    for text in ["Landslide inventory of zone B", "Group O", "附录 B\n以舟曲县为例。\n"] {
+        assert_eq!(read(text)[0].text(), text);
+    }
+}
+
+#[test]
+fn conll_may_change_after_its_first_block() {
+    let head = "见 O\n\n".repeat(9000);
+    assert_eq!(read(format!("{head}a O\nred O\nbasalt B-R\n"))[9000].text(), "a red basalt");
+    assert_eq!(names(&read(format!("{head}煤 R\n"))), ["R:煤"]);
+    assert!(error("a", format!("{head}煤 B-R\n层 oops\n")).starts_with("a:18002: "));
+}
+
+#[test]
+fn papers_of_one_title_differ_by_their_doi() {
+    let papers =
+        read("{\"title\": \"前言\", \"doi\": \"10.1/A\"}\n{\"title\": \"前言\", \"doi\": \"10.1/b\"}");
+    assert_eq!([&papers[0].id, &papers[1].id], ["10.1/a", "10.1/b"]);
+}
+
+#[test]
 fn faults_name_the_file_the_line_and_a_remedy() {
     let long = format!("{PAPER}\n{{\"text\": \"{}", "岩".repeat(300));
     let cases = [

@@ -85,6 +85,7 @@ fn a_table_holds_no_formula_and_reads_back() {
 #[test]
 fn a_table_may_come_back_from_a_spreadsheet_in_any_form() {
     let forms = [
+        ",iron ore,,ORE\n,滑坡,,ＯＲＥ.",
         "iron ore\tORE\n滑坡\tORE",
         "My seeds;;\r\n;;\r\nTerm;Type;Count\r\niron ore;ORE;3\r\n;;\r\n滑坡 ; ore ;1\r\n",
         "count,type,term\n3,ORE,\"iron ore\"\n1,ORE,滑坡\n",
@@ -98,6 +99,15 @@ fn a_table_may_come_back_from_a_spreadsheet_in_any_form() {
             .unwrap_err()
             .to_string()
             .starts_with("seeds.tsv:2: the row \"iron ore\" has no type")
+    );
+    assert_eq!(
+        parse("basalt\tROCK\nname\tLABEL\ntuff\tROCK").unwrap().len(),
+        3,
+        "a row that looks like a header"
+    );
+    assert_eq!(parse("Sentinel-1\nALOS DEM\nSRTM DEM").unwrap().len(), 3);
+    assert!(
+        parse("ROCK\tbasalt\nROCK\ttuff\nORE\ttin").unwrap_err().to_string().contains("too many to be types")
     );
     assert!(parse("term\ttype\n").unwrap_err().to_string().starts_with("seeds.tsv: is empty"));
 }

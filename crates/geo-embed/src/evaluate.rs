@@ -97,6 +97,10 @@ impl Test {
         };
         // Titles and a header may stand above the first pair.
         if let Some(first) = rows.iter().take(5).position(|(_, cells)| pair(cells).is_some()) {
+            let header = first.saturating_sub(1);
+            if let Some(row) = rows[..header].iter().find(|(_, cells)| cells.len() > 1) {
+                return Err(fault(row));
+            }
             let pairs = rows[first..].iter().map(|row| pair(&row.1).ok_or_else(|| fault(row)));
             return Ok(Self::Pairs(PairTest(pairs.collect::<Result<_>>()?)));
         }
@@ -147,7 +151,8 @@ impl Uncased {
     }
 
     fn row(&self, word: &str) -> Option<usize> {
-        self.0.get(&word.to_uppercase().replace(' ', "_")).copied()
+        let word = word.to_uppercase();
+        self.0.get(&word).or_else(|| self.0.get(&word.replace(' ', "_"))).copied()
     }
 
     fn rows<const N: usize>(&self, words: &[String; N]) -> Option<[usize; N]> {

@@ -1,17 +1,30 @@
 //! The entity types of words, which a query can be held to.
 
+use std::collections::BTreeSet;
+
+use foldhash::HashMap;
 use geo_core::{Term, as_word};
+use rayon::prelude::*;
 
 use crate::{Error, Result, Vectors};
 
 impl Vectors {
-    /// Gives each term's type to its word, if that is here. A word may have several.
-    pub fn add_types<'a>(&mut self, terms: impl IntoIterator<Item = &'a Term>) {
-        for Term { text, label } in terms {
-            let Some(row) = self.row(text) else { continue };
-            let (own, label) = (self.types.entry(row).or_default(), self.labels.insert_full(label.clone()).0);
-            if !own.contains(&label) {
-                own.push(label);
+    /// Gives each term's type to every word that differs from it only in case, width, or `_` for
+    /// spaces and hyphens. A word may have several types.
+    pub fn add_types(&mut self, terms: &[Term]) {
+        let mut labels: HashMap<String, Vec<&String>> = HashMap::default();
+        terms.iter().for_each(|term| labels.entry(as_word(&term.text)).or_default().push(&term.label));
+        labels.remove("");
+        let rows = (0..if labels.is_empty() { 0 } else { self.words.len() }).into_par_iter();
+        let typed: Vec<_> =
+            rows.filter_map(|row| Some((row, labels.get(&as_word(self.word(row)))?))).collect();
+        for (row, labels) in typed {
+            let own = self.types.entry(row).or_default();
+            for &label in labels {
+                let label = self.labels.insert_full(label.clone()).0;
+                if !own.contains(&label) {
+                    own.push(label);
+                }
             }
         }
     }
@@ -39,7 +52,7 @@ impl Vectors {
         if let Some(label) = labels.iter().find(|label| !known.contains(&key(label))) {
             return Err(Error::UnknownType {
                 label: label.clone(),
-                known: self.labels.iter().cloned().collect(),
+                known: self.labels.iter().cloned().collect::<BTreeSet<_>>().into_iter().collect(),
             });
         }
         let wanted: Vec<bool> =

@@ -24,7 +24,7 @@ pub struct Vectors {
     pub(crate) subwords: Option<Subwords>,
     /// Made for the first query that can use it.
     pub(crate) sketch: OnceLock<Sketch>,
-    /// The types, in the order that they were given.
+    /// The types that some word has.
     pub(crate) labels: IndexSet<String>,
     /// Each typed row's labels, in the order that they were given for it.
     pub(crate) types: BTreeMap<usize, Vec<usize>>,
@@ -83,7 +83,7 @@ impl Vectors {
         self.subwords.is_some()
     }
 
-    /// The row of `word` as it is typed or else as prepared text has it, so that `Iron ore`
+    /// The row of `word` as it is typed, or else in lower case with `_` for spaces and hyphens, so that `Iron ore`
     /// finds `iron_ore`.
     pub fn row(&self, word: &str) -> Option<usize> {
         let find = |word: &str| self.words.get_index_of(word);
@@ -107,8 +107,8 @@ impl Vectors {
         };
         // A model that never saw a capital has no n-gram with one.
         let uncased = || !self.words().any(|word| word.contains(char::is_uppercase));
-        let spelling = if self.has_subwords() && uncased() { as_word(word) } else { word.to_owned() };
-        from_ngrams(&spelling)
+        let spelling = if self.has_subwords() && uncased() { word.to_lowercase() } else { word.to_owned() };
+        from_ngrams(&spelling.replace(' ', "_"))
             .ok_or_else(|| Error::UnknownWord { word: word.to_owned(), suggestions: self.suggestions(word) })
     }
 

@@ -45,6 +45,8 @@ fn real_words_have_spaces_repeats_and_broken_characters() {
     assert_eq!(vectors.words().collect::<Vec<_>>(), [". . .", "route 66", "a\u{A0}b", "\u{3000}", "<unk>"]);
     assert_eq!(flaws, Flaws { damaged_words: 0, repeated_words: 1 });
 
+    assert_eq!(load("route 66 0.1\na 0.2\nb 0.3").unwrap().0.word(0), "route 66");
+
     let cut = &"花岗岩".as_bytes()[..8];
     for file in [
         binary(&[(cut, [1.0, 2.0]), (b"ore", [3.0, 4.0])], b"\n"),
@@ -61,13 +63,17 @@ fn real_words_have_spaces_repeats_and_broken_characters() {
 #[test]
 fn a_ragged_or_truncated_file_names_its_line() {
     let whole = binary(&[(b"a", [1.0, 2.0]), (b"b", [3.0, 4.0])], b"");
-    let cases: [(&[u8], &str); 11] = [
+    let spaced = binary(&[(b"iron ore", [0.3, 0.3]), (b"tin", [0.3, 0.7])], b"");
+    let cut = format!("a{0} 0.12345\nb{0} 0.1", " 0.12345".repeat(7));
+    let cases: [(&[u8], &str); 13] = [
+        (b"a 0.1 0.2\nb 0.2 0.4c 0.1 0.5\nd 0.3 0.1\n", "v:2: "),
+        (&spaced, "v:3: vector 2 does not start with a word"),
         (b"2 2\na 0.1\nb 0.1 0.2\n", "v:2: the row of \"a\" ends in 1 numbers instead of 2"),
         (b"2 2\na 0.1 0.2\nb 0.1 0.2 0.3\n", "v:3: the row of \"b\" ends in 3 numbers"),
         (b"a 1 2\nb 1 2 3\n", "v:2: the row of \"b\" ends in 3 numbers"),
         (b"a 0.1 0.2\nb 0.1 x\n", "v:2: "),
         (b"a 0.1 0.2\nb 0.1 NaN\n", "v:2: the row of \"b\" has a value that is not finite"),
-        (b"a 0.12345 0.12345\nb 0.12345 0.1", "v:2: the file ends in the middle"),
+        (cut.as_bytes(), "v:2: the file ends in the middle"),
         (b"3 2\na 0.1 0.2\nb 0.1 0.2\n", "v:3: the file ends after 2 rows, but its header says 3"),
         (b"99999999999999 300\n", "v:1: the file ends after 0 rows"),
         (&whole[..whole.len() - 1], "v:3: in vector 2 of 2, the file ends"),

@@ -108,10 +108,10 @@ fn a_query_can_be_held_to_a_type() {
     assert_eq!(words(vectors.similar("iron_ore", &Search::top(1))), ["hematite"]);
     assert_eq!(
         words(vectors.similar("iron_ore", &Search::top(9).of_type("locations"))),
-        ["newman", "kambalda"]
+        ["newman", "Newman", "kambalda"]
     );
     let message = vectors.similar("gold", &Search::top(1).of_type("ROCK")).unwrap_err().to_string();
-    assert!(message.ends_with("the types are LOCATION, COMMODITY"), "{message}");
+    assert!(message.ends_with("the types are COMMODITY, LOCATION"), "{message}");
 }
 
 #[test]

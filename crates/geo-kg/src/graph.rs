@@ -62,6 +62,11 @@ impl Graph {
         }
     }
 
+    /// Whether it has a paper with the id and text of `document`.
+    pub fn contains(&self, document: &Document) -> bool {
+        self.index.contains_key(&NodeId(document.fingerprint()))
+    }
+
     fn add_paper(&mut self, id: NodeId, document: &Document, relations: &Relations) {
         let (text, entities, sentences) = (document.text(), document.annotations(), document.sentences());
         let paper = Paper { id: document.id.clone(), meta: document.meta.clone(), text: text.to_owned() };

@@ -1,6 +1,8 @@
 //! The main job: documents in, knowledge graph out.
 
-use geo_core::{Corpus, Document, Progress, Tagger};
+use std::collections::HashMap;
+
+use geo_core::{Corpus, Document, Labelled, Progress, Tagger};
 use geo_kg::{Added, Graph};
 
 use crate::{Domain, Error, Folder, Result, Training};
@@ -34,9 +36,11 @@ pub struct Built {
     pub graph: Graph,
     /// What became of this build's documents.
     pub added: Added,
+    /// How many of them kept entities that they came with, now or in an earlier build.
+    pub kept: usize,
 }
 
-/// Tags the documents that carry no entities, and adds all of them to the graph in `folder`.
+/// Tags the documents that are not labelled yet, and adds all of them to the graph in `folder`.
 ///
 /// # Errors
 /// If what is in the folder is damaged, training fails, or a file cannot be written.
@@ -49,9 +53,10 @@ pub fn build(
 ) -> Result<Built> {
     // First, so that a folder which cannot be used is refused before any training.
     let _lock = folder.lock()?;
-    let (mut graph, earlier) = folder.read(domain)?;
+    let (mut graph, earlier) = folder.read(domain, &corpus)?;
 
-    let untagged: Vec<bool> = corpus.iter().map(|document| document.entities().len() == 0).collect();
+    keep_given(&mut corpus, &earlier);
+    let untagged: Vec<bool> = corpus.iter().map(|document| document.labelled.is_none()).collect();
     tag(source.tagger, &mut corpus, &untagged, report)?;
     if let Some(training) = source.training {
         if corpus.labels().is_empty() {
@@ -62,7 +67,23 @@ pub fn build(
         tag(&*model, &mut corpus, &untagged, report)?;
     }
     let added = folder.add(&mut graph, &earlier, &corpus, domain)?;
-    Ok(Built { graph, added })
+    Ok(Built { graph, added, kept: untagged.iter().filter(|&&untagged| !untagged).count() })
+}
+
+/// Marks the documents whose entities are not to be replaced: those that came with theirs, now or
+/// in an earlier build.
+fn keep_given(documents: &mut [Document], earlier: &[Document]) {
+    let given = earlier.iter().filter(|document| document.labelled == Some(Labelled::Given));
+    let given: HashMap<u64, &Document> = given.map(|document| (document.fingerprint(), document)).collect();
+    for document in documents {
+        if document.is_labelled() {
+            document.labelled = Some(Labelled::Given);
+        } else if let Some(&earlier) = given.get(&document.fingerprint()) {
+            let meta = std::mem::take(&mut document.meta);
+            *document = earlier.clone();
+            document.meta = meta;
+        }
+    }
 }
 
 fn tag(

@@ -1,6 +1,6 @@
 use std::path::{Path, PathBuf};
 
-use geo_core::{Case, Dictionary, Document, MatchOrder, Term};
+use geo_core::{Case, Dictionary, Document, MatchOrder, Term, fold};
 use geo_corpus::{Grammar, Patterns};
 use geo_kg::Relations;
 use geo_view::Heading;
@@ -134,11 +134,11 @@ impl Domain {
 
     /// Gives a type typed as `Method` the domain's own spelling.
     fn adopt(&self, mut terms: Vec<Term>) -> Vec<Term> {
+        let known: Vec<_> = self.manifest.types.iter().map(|kind| (fold(&kind.label), &kind.label)).collect();
         for term in &mut terms {
-            if let Some(kind) =
-                self.manifest.types.iter().find(|kind| kind.label.eq_ignore_ascii_case(&term.label))
-            {
-                term.label.clone_from(&kind.label);
+            let typed = fold(&term.label);
+            if let Some((_, label)) = known.iter().find(|(folded, _)| *folded == typed) {
+                term.label.clone_from(label);
             }
         }
         terms

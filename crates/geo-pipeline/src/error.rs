@@ -33,4 +33,12 @@ pub enum Error {
         "the patterns and terms found no name in these documents, so there is nothing to train on\nhint: give a table of names with --terms, or another domain with --domain"
     )]
     NoWeakLabels,
+    #[error(
+        "{path}: this file is not from a build, and would be overwritten\nhint: build into another folder"
+    )]
+    ForeignFile { path: PathBuf },
+    #[error(
+        "{path}: it lacks {count} of the graph's papers\nhint: restore it, give those papers again, or delete graph.geokg to go on without them"
+    )]
+    MissingDocuments { path: PathBuf, count: usize },
 }

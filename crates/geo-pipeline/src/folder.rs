@@ -1,11 +1,11 @@
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
 use geo_core::{Corpus, Document, write_whole};
 use geo_kg::{Added, Graph};
 
-use crate::{Domain, Result};
+use crate::{Domain, Error, Result};
 
 /// The folder that a build writes to, and adds to when it runs again.
 #[derive(Clone, Debug)]
@@ -37,15 +37,37 @@ impl Folder {
         self.0.join("model.geokg")
     }
 
-    /// The graph and documents so far. Documents without their graph give it anew.
-    pub(crate) fn read(&self, domain: &Domain) -> Result<(Graph, Corpus)> {
+    /// Whether `file` is one that a build wrote, in any folder.
+    pub fn is_output(file: &Path) -> bool {
+        let folder = Self::new(file.parent().unwrap_or(file));
+        [folder.page(), folder.documents(), folder.graph(), folder.model()].iter().any(|own| own == file)
+            && folder.graph().exists()
+    }
+
+    /// The graph and documents so far, with the same papers in both, unless `coming` brings them.
+    pub(crate) fn read(&self, domain: &Domain, coming: &[Document]) -> Result<(Graph, Corpus)> {
         let written = fs::metadata(self.documents()).is_ok_and(|file| file.len() > 0);
         let documents = if written { geo_corpus::read(self.documents())? } else { Corpus::default() };
-        if self.graph().exists() {
-            return Ok((Graph::load(self.graph())?, documents));
+        let mut graph = if self.graph().exists() { Graph::load(self.graph())? } else { Graph::default() };
+        if !self.graph().exists() {
+            if documents.iter().any(|document| document.labelled.is_none()) {
+                return Err(Error::ForeignFile { path: self.documents() });
+            } else if !written && self.page().exists() {
+                return Err(Error::ForeignFile { path: self.page() });
+            }
         }
-        let mut graph = Graph::default();
-        graph.add_papers(&documents, &domain.relations());
+        let listed: HashSet<u64> = documents
+            .iter()
+            .chain(coming)
+            .filter(|document| graph.contains(document))
+            .map(Document::fingerprint)
+            .collect();
+        if let count @ 1.. = graph.papers().count() - listed.len() {
+            return Err(Error::MissingDocuments { path: self.documents(), count });
+        }
+        let missing: Vec<_> =
+            documents.iter().filter(|document| !graph.contains(document)).cloned().collect();
+        graph.add_papers(&missing, &domain.relations());
         Ok((graph, documents))
     }
 

@@ -83,6 +83,36 @@ fn a_second_build_adds_to_the_first_and_keeps_given_entities() {
 }
 
 #[test]
+fn corrections_outlast_later_builds_even_when_they_leave_no_entity() {
+    let (folder, paper) = (tempfile::tempdir().unwrap(), vec![Document::new("以舟曲县为例。")]);
+    build_in(folder.path(), paper.clone(), None).unwrap();
+    let mut corrected = geo_corpus::read(Folder::new(folder.path()).documents()).unwrap();
+    corrected[0].set_entities(Vec::new()).unwrap();
+    for documents in [corrected.to_vec(), paper] {
+        let built = build_in(folder.path(), documents, None).unwrap();
+        assert_eq!((built.kept, built.graph.triples().len()), (1, 0));
+    }
+}
+
+#[test]
+fn a_build_overwrites_no_foreign_file_and_loses_no_paper() {
+    let (folder, paper) = (tempfile::tempdir().unwrap(), |text| vec![Document::new(text)]);
+    let own = Folder::new(folder.path());
+    for file in [own.page(), own.documents()] {
+        fs::write(&file, r#"{"text": "mine"}"#).unwrap();
+        assert!(matches!(build_in(folder.path(), paper("一"), None), Err(Error::ForeignFile { .. })));
+        fs::remove_file(file).unwrap();
+    }
+    build_in(folder.path(), paper("一"), None).unwrap();
+    fs::remove_file(own.documents()).unwrap();
+    assert!(matches!(
+        build_in(folder.path(), paper("二"), None),
+        Err(Error::MissingDocuments { count: 1, .. })
+    ));
+    assert_eq!(build_in(folder.path(), paper("一"), None).unwrap().added.replaced, 1);
+}
+
+#[test]
 fn a_damaged_graph_stops_a_build_and_its_documents_restore_it() {
     let folder = tempfile::tempdir().unwrap();
     let (graph, paper) = (Folder::new(folder.path()).graph(), |text| vec![Document::new(text)]);

@@ -1,12 +1,12 @@
 use std::path::PathBuf;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 use geo_core::Tagger;
 use geo_pipeline::{Arch, Built, Event, Folder, Source, load_model};
 use serde_json::json;
 
 use super::options::{DomainOption, TermOptions, TrainingOptions, arch_parser};
-use crate::input::{Inputs, keep_apart};
+use crate::input::Inputs;
 use crate::output::report;
 use crate::progress::Steps;
 
@@ -42,19 +42,7 @@ impl Build {
     pub fn run(self) -> Result<()> {
         let training = self.train.map(|arch| self.training.training(arch)).transpose()?;
         let (domain, folder) = (self.domain.load()?, Folder::new(&self.output));
-        let mut files = self.inputs.files()?;
-        // The output folder may lie inside an input folder.
-        let own = [folder.page(), folder.documents(), folder.graph(), folder.model()];
-        let built_before = folder.graph().exists();
-        let is_own = |file: &PathBuf| own.iter().any(|own| keep_apart([file], Some(own)).is_err());
-        files.paths.retain(|file| self.inputs.names(file) || !(built_before && is_own(file)));
-        if files.paths.is_empty() {
-            bail!("{}: holds only an earlier build\nhint: name the papers to add", self.output.display());
-        }
-        if !built_before {
-            keep_apart(&files.paths, Some(&folder.documents()))?;
-        }
-        let corpus = files.corpus()?;
+        let corpus = self.inputs.files()?.corpus()?;
 
         let tagger: Box<dyn Tagger> = match (&self.model, &self.terms.terms) {
             (Some(model), _) => load_model(model)?,
@@ -81,13 +69,16 @@ impl Build {
         self.report(&built, &folder)
     }
 
-    fn report(&self, Built { graph, added }: &Built, folder: &Folder) -> Result<()> {
+    fn report(&self, Built { graph, added, kept }: &Built, folder: &Folder) -> Result<()> {
         let (papers, entities, relations) =
             (graph.papers().count(), graph.entity_counts(), graph.triples().len());
         let page = folder.page().display().to_string();
         let mut text = format!("Papers: {papers} ({} new", added.new);
-        for (count, what) in [(added.replaced, "replaced"), (added.repeated, "given twice and counted once")]
-        {
+        for (count, what) in [
+            (added.replaced, "replaced"),
+            (added.repeated, "given twice and counted once"),
+            (*kept, "kept the entities that they came with"),
+        ] {
             if count > 0 {
                 text += &format!(", {count} {what}");
             }
@@ -98,7 +89,7 @@ impl Build {
             text += &format!("{label}: {count}, led by {}\n", top.join(", "));
         }
         let value = json!({
-            "papers": papers, "new": added.new, "replaced": added.replaced, "repeated": added.repeated,
+            "papers": papers, "new": added.new, "replaced": added.replaced, "repeated": added.repeated, "kept": kept,
             "entities": entities, "relations": relations, "page": page,
         });
         report(self.json, &value, &format!("{text}Open {page}"))

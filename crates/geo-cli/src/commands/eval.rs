@@ -36,9 +36,14 @@ pub struct Eval {
 
 impl Eval {
     pub fn run(self) -> Result<()> {
-        let reader =
+        let mut reader =
             Reader { orphans: if self.strict { Orphans::Drop } else { Orphans::Keep }, ..Reader::default() };
-        let gold = Files::at(&self.gold, reader)?.corpus()?;
+        let mut gold = Files::at(&self.gold, reader)?.corpus()?;
+        if self.strict && gold.labels().is_empty() && self.gold.exists() {
+            // Gold that never opens an entity is IO, whose tags cannot break it.
+            reader.orphans = Orphans::Keep;
+            gold = Files::at(&self.gold, reader)?.corpus()?;
+        }
         let mut predicted = match &self.predicted {
             Some(path) => Files::at(path, reader)?.corpus()?,
             None => gold.clone(),

@@ -117,10 +117,7 @@ impl Tagger for Patterns {
                 if let Some(label) = self.labels.get(class)
                     && !cascade.generic.contains(&fold(&text[span]))
                 {
-                    found.push(Annotation::weak(
-                        sentence.start + span.start..sentence.start + span.end,
-                        label,
-                    ));
+                    found.push(Annotation::weak(span.shifted(sentence.start), label));
                 }
             }
         }

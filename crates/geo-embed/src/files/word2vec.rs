@@ -41,16 +41,33 @@ pub(super) fn read(path: &Path, head: &[u8], mut source: impl BufRead) -> Result
         fields(first).map(|field| str::from_utf8(field).ok()?.parse().ok()).collect();
     let (count, dimensions) = match header.as_deref() {
         Some(&[count, dimensions]) => (Some(count), dimensions),
-        _ => (None, numbers_at_end(first)),
+        _ => {
+            // The commonest count, since the first word may itself end in a number.
+            let counts: Vec<usize> = head
+                .split_inclusive(|&byte| byte == b'\n')
+                .take(5)
+                .map(numbers_at_end)
+                .filter(|&count| count > 0)
+                .collect();
+            let commonest = counts
+                .iter()
+                .rev()
+                .max_by_key(|&count| counts.iter().filter(|&other| other == count).count());
+            (None, commonest.copied().filter(|_| numbers_at_end(first) > 0).unwrap_or(0))
+        }
     };
     if !(1..=MAX_DIMENSIONS).contains(&dimensions) {
-        let finding =
-            format!("{:?} starts no file of vectors", excerpt(String::from_utf8_lossy(first).trim()));
+        let finding = match str::from_utf8(first) {
+            Ok(line) if !line.contains('\0') => {
+                format!("{:?} starts no file of vectors", excerpt(line.trim()))
+            }
+            _ => "this is no file of vectors that geokg reads".to_owned(),
+        };
         return Err(Error::malformed(
             path,
             1,
             finding,
-            "give word2vec, GloVe or fastText vectors in UTF-8, or those of `geokg embed train`",
+            "give word2vec, GloVe or fastText vectors in UTF-8, plain or gzipped; in gensim, use save_word2vec_format",
         ));
     }
     let mut rows = Rows::default();
@@ -147,7 +164,14 @@ fn parse_row(line: &[u8], dimensions: usize) -> Result<(&[u8], Vec<f32>), String
     {
         return Err(ragged());
     }
-    if !line.last().is_some_and(u8::is_ascii_whitespace) {
+    if fields(rest).skip(1).any(|field| decimals(field) > 0 && number(field).is_some()) {
+        return Err(format!(
+            "the row of {:?} has numbers inside its word, as if two rows were joined",
+            name()
+        ));
+    }
+    // A trainer's row, unlike a short typed one, has no last number much shorter than the others.
+    if dimensions >= 8 && !line.last().is_some_and(u8::is_ascii_whitespace) {
         let mut decimals = fields(&line[rest.len()..]).map(decimals);
         if let (Some(last), Some(fewest @ 4..)) = (decimals.next_back(), decimals.min())
             && last < fewest
@@ -176,7 +200,20 @@ fn read_binary(
             .read_until(b' ', &mut word)
             .and_then(|_| read_floats(&mut source, &mut values));
         read.map_err(|error| fault(row, format!("in vector {} of {count}, {}", row + 1, cause(&error))))?;
-        rows.push(word.trim_ascii(), &values);
+        // A word may be cut short at its end, but junk at its start is a part of the last vector.
+        let word = word.trim_ascii();
+        let junk = word.iter().any(|&byte| byte < b'\t')
+            || word.utf8_chunks().skip(1).any(|chunk| !chunk.valid().is_empty());
+        if junk && row > 0 {
+            let hint = "a word before it has a space in it, or is not UTF-8; save the vectors as text";
+            return Err(Error::malformed(
+                path,
+                row + 2,
+                format!("vector {} does not start with a word", row + 1),
+                hint,
+            ));
+        }
+        rows.push(word, &values);
     }
     word.clear();
     source.take(MAX_WORD_BYTES).read_to_end(&mut word).map_err(|error| fault(count, cause(&error)))?;
@@ -188,11 +225,20 @@ fn read_binary(
 
 pub(super) fn write(vectors: &Vectors, format: FileFormat, out: &mut dyn Write) -> io::Result<()> {
     let (count, dimensions) = vectors.matrix.dim();
+    let spaced = |c: char| c.is_ascii_whitespace();
+    if let Some(word) = vectors
+        .words()
+        .find(|word| word.contains(spaced) && vectors.words.contains(&*word.replace(spaced, "_")))
+    {
+        return Err(io::Error::other(format!(
+            "this format cannot tell {word:?} from its twin with `_`; a .geokg file can"
+        )));
+    }
     if format != FileFormat::Glove {
         writeln!(out, "{count} {dimensions}")?;
     }
     let print = |row: usize| {
-        let mut line = vectors.word(row).replace(|c: char| c.is_ascii_whitespace(), "_").into_bytes();
+        let mut line = vectors.word(row).replace(spaced, "_").into_bytes();
         if format == FileFormat::Binary {
             line.push(b' ');
             line.extend(vectors.matrix.row(row).iter().flat_map(|value| value.to_le_bytes()));

@@ -75,7 +75,7 @@ impl TrainConfig {
             window: if algorithm == Algorithm::Glove { 10 } else { 5 },
             min_count: 5,
             epochs: None,
-            learning_rate: 0.05,
+            learning_rate: if algorithm == Algorithm::FastText { 0.04 } else { 0.05 },
             loss: Loss::NegativeSampling(5),
             subsample: None,
             ngrams: Ngrams::default(),

@@ -4,6 +4,7 @@ use anyhow::{Result, anyhow, bail};
 use geo_embed::{PairMethod, SetMethod};
 
 use super::answers::{Answers, Asked};
+use crate::progress::note;
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 enum Method {
@@ -51,6 +52,14 @@ impl Analogy {
             };
             let (pairs, asked) = (read_pairs(path)?, Asked { query: typed.clone(), words: vec![&typed] });
             return self.answers.print(&self.vectors, &[asked], |vectors, _, search| {
+                if let unknown @ 1.. =
+                    pairs.iter().filter(|pair| pair.iter().any(|word| vectors.row(word).is_none())).count()
+                {
+                    note(format_args!(
+                        "warning: pairs passed over for an unknown word: {unknown} of {}",
+                        pairs.len()
+                    ));
+                }
                 vectors.analogy_from_pairs(&pairs, &typed, method, search)
             });
         }

@@ -66,10 +66,10 @@ impl Answers {
                     }
                     Err(error) => {
                         record["error"] = error.to_string().into();
-                        vec![if let Error::UnknownWord { word, .. } = error {
+                        vec![if let Error::UnknownWord { word, .. } = &error {
                             format!("({word}: unknown)")
                         } else {
-                            "(no answer)".to_owned()
+                            format!("({})", error.to_string().lines().next().unwrap_or_default())
                         }]
                     }
                 };

@@ -3,7 +3,6 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::load::{VectorOutput, Vocabulary, load};
-use crate::input::keep_apart;
 
 /// Write vectors in another format
 #[derive(clap::Args)]
@@ -19,7 +18,7 @@ pub struct Convert {
 
 impl Convert {
     pub fn run(self) -> Result<()> {
-        keep_apart(self.vocabulary.paths().iter().chain([&self.vectors]), Some(&self.output.path))?;
+        self.output.keep_apart(self.vocabulary.paths().iter().chain([&self.vectors]))?;
         self.output.save(&load(&self.vectors, &self.vocabulary.terms()?)?)
     }
 }

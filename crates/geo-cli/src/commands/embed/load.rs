@@ -7,6 +7,7 @@ use geo_core::Term;
 use geo_embed::{FileFormat, Flaws, Vectors};
 use geo_pipeline::Domain;
 
+use crate::input::keep_apart;
 use crate::progress::note;
 
 #[derive(clap::Args)]
@@ -77,6 +78,11 @@ pub struct VectorOutput {
 }
 
 impl VectorOutput {
+    pub fn keep_apart<'a>(&self, inputs: impl Iterator<Item = &'a PathBuf> + Clone) -> Result<()> {
+        keep_apart(inputs.clone(), Some(&self.path))?;
+        keep_apart(inputs, Some(&geo_pipeline::types_path(&self.path)))
+    }
+
     pub fn save(&self, vectors: &Vectors) -> Result<()> {
         let format = match self.to {
             None => FileFormat::of(&self.path),

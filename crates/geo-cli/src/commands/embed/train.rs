@@ -2,17 +2,17 @@ use std::path::PathBuf;
 use std::sync::Mutex;
 use std::time::Instant;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use geo_corpus::{Chinese, Preparation, Preparer, Prose};
 use geo_embed::{Algorithm, Loss, TrainConfig, Vectors};
 use serde_json::json;
 
 use super::load::{VectorOutput, Vocabulary};
-use crate::input::{Files, keep_apart};
+use crate::input::Files;
 use crate::output::report;
 use crate::progress::{Steps, counter};
 
-#[derive(Clone, Copy, clap::ValueEnum)]
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 enum Algo {
     Skipgram,
     Cbow,
@@ -83,7 +83,7 @@ struct ModelOptions {
     /// Passes over the text [default: 5, more for a small text, or 15 for glove]
     #[arg(long, value_name = "N")]
     epochs: Option<usize>,
-    /// The first learning rate [default: 0.05]
+    /// The first learning rate [default: 0.05, or 0.04 for fasttext]
     #[arg(long, value_name = "RATE")]
     learning_rate: Option<f32>,
     /// Negative samples for each word [default: 5]
@@ -110,6 +110,24 @@ struct ModelOptions {
 }
 
 impl ModelOptions {
+    fn check(&self) -> Result<()> {
+        let glove = self.algo == Algo::Glove;
+        let misplaced = [
+            ("--ngrams", self.algo != Algo::Fasttext && !self.ngrams.is_empty()),
+            ("--x-max", !glove && self.x_max.is_some()),
+            ("--memory", !glove && self.memory.is_some()),
+            ("--hierarchical", glove && self.hierarchical),
+            ("--negatives", glove && self.negatives.is_some()),
+            ("--subsample", glove && self.subsample.is_some()),
+        ];
+        match misplaced.into_iter().find(|&(_, misplaced)| misplaced) {
+            Some((option, _)) => {
+                bail!("{option} has no effect on this algorithm\nhint: leave it out, or change --algo")
+            }
+            None => Ok(()),
+        }
+    }
+
     fn config(&self) -> TrainConfig {
         let usual = TrainConfig::new(match self.algo {
             Algo::Skipgram => Algorithm::SkipGram,
@@ -167,12 +185,10 @@ impl Train {
         let (started, config, files) =
             (Instant::now(), self.model.config(), Files::of(&self.inputs, Prose::Piece)?);
         config.check()?;
-        for output in [&self.output.path, &geo_pipeline::types_path(&self.output.path)] {
-            keep_apart(
-                files.paths.iter().chain(self.text.vocabulary.paths()).chain(&self.text.stop_words),
-                Some(output),
-            )?;
-        }
+        self.model.check()?;
+        self.output.keep_apart(
+            files.paths.iter().chain(self.text.vocabulary.paths()).chain(&self.text.stop_words),
+        )?;
         geo_core::check_writable(&self.output.path)?;
 
         let preparation = self.text.preparation()?;
