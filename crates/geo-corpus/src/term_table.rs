@@ -54,35 +54,8 @@ pub fn read_terms(path: &Path) -> Result<Vec<Term>> {
 /// If a row lacks its term or type, or there are no rows.
 pub fn parse_terms(path: &Path, text: &str) -> Result<Vec<Term>> {
     let table = Table::new(text);
-    let header = table.lines.iter().take(20).enumerate().find_map(|(index, (_, line))| {
-        let cells = table.cells(line);
-        let column =
-            |names: &[&str]| cells.iter().position(|cell| names.contains(&cell.to_lowercase().as_str()));
-        let (term, label) = (column(TERM_HEADINGS)?, column(TYPE_HEADINGS)?);
-        // It is a row like any other if one above it has the type of one below it.
-        let types = |lines: &[(usize, &str)]| -> Vec<String> {
-            lines
-                .iter()
-                .take(20)
-                .filter_map(|(_, line)| table.cells(line).into_iter().nth(label))
-                .filter(|cell| !cell.is_empty())
-                .collect()
-        };
-        let below = types(&table.lines[index + 1..]);
-        types(&table.lines[..index]).iter().all(|above| !below.contains(above)).then_some((
-            index + 1,
-            term,
-            label,
-        ))
-    });
-    let (first_row, term_column, type_column) = header.unwrap_or_else(|| {
-        let rows: Vec<_> = table.lines.iter().take(20).map(|(_, line)| table.cells(line)).collect();
-        let mut used = (0..64).filter(|&column| {
-            rows.iter().any(|cells| cells.get(column).is_some_and(|cell| !cell.is_empty()))
-        });
-        let first = used.next().unwrap_or(0);
-        (0, first, used.next().unwrap_or(first + 1))
-    });
+    let header = find_header(&table);
+    let (first_row, [term_column, type_column]) = header.unwrap_or_else(|| (0, first_used_columns(&table)));
     let listed_type = is_plain_list(&table).then(|| type_named_by(path));
 
     let mut spellings = HashMap::default();
@@ -125,6 +98,35 @@ pub fn parse_terms(path: &Path, text: &str) -> Result<Vec<Term>> {
         ));
     }
     Ok(terms)
+}
+
+/// The index of the row after the header, and the columns of the term and the type.
+fn find_header(table: &Table) -> Option<(usize, [usize; 2])> {
+    let rows = top_rows(table);
+    rows.iter().enumerate().find_map(|(index, cells)| {
+        let column =
+            |names: &[&str]| cells.iter().position(|cell| names.contains(&cell.to_lowercase().as_str()));
+        let (term, label) = (column(TERM_HEADINGS)?, column(TYPE_HEADINGS)?);
+        // It is a row like any other if one above it has the type of one below it.
+        let recurs_below =
+            |above: &String| rows[index + 1..].iter().any(|cells| cells.get(label) == Some(above));
+        let mut above =
+            rows[..index].iter().filter_map(|cells| cells.get(label)).filter(|cell| !cell.is_empty());
+        (!above.any(recurs_below)).then_some((index + 1, [term, label]))
+    })
+}
+
+fn first_used_columns(table: &Table) -> [usize; 2] {
+    let rows = top_rows(table);
+    let is_used =
+        |&column: &usize| rows.iter().any(|cells| cells.get(column).is_some_and(|cell| !cell.is_empty()));
+    let mut used = (0..rows.iter().map(Vec::len).max().unwrap_or(0)).filter(is_used);
+    let first = used.next().unwrap_or(0);
+    [first, used.next().unwrap_or(first + 1)]
+}
+
+fn top_rows(table: &Table) -> Vec<Vec<String>> {
+    table.lines.iter().take(30).map(|(_, line)| table.cells(line)).collect()
 }
 
 /// One column, unless all its lines look like a term, a space and a type in capitals.
