@@ -21,7 +21,8 @@ pub struct Inputs {
 
 impl Inputs {
     pub fn files(&self) -> Result<Files> {
-        Files::of(&self.paths, if self.lines { Prose::Line } else { Prose::File })
+        let prose = if self.lines { Prose::Line } else { Prose::File };
+        Files::of(&self.paths, Reader { prose, ..Reader::default() })
     }
 }
 
@@ -45,7 +46,7 @@ pub struct Files {
 
 impl Files {
     /// What a build left under an input folder is passed over.
-    pub fn of(inputs: &[PathBuf], prose: Prose) -> Result<Self> {
+    pub fn of<'a>(inputs: impl IntoIterator<Item = &'a PathBuf>, reader: Reader) -> Result<Self> {
         let mut paths = Vec::new();
         for input in inputs {
             let mut files = geo_corpus::files(input)?;
@@ -58,12 +59,7 @@ impl Files {
             }
             paths.extend(files);
         }
-        Ok(Self { paths, reader: Reader { prose, ..Reader::default() } })
-    }
-
-    /// One file or folder.
-    pub fn at(path: &Path, reader: Reader) -> Result<Self> {
-        Ok(Self { paths: geo_corpus::files(path)?, reader })
+        Ok(Self { paths, reader })
     }
 
     pub fn stream(&self) -> impl Iterator<Item = geo_corpus::Result<Document>> {

@@ -83,8 +83,8 @@ impl Vectors {
         self.subwords.is_some()
     }
 
-    /// The row of `word` as it is typed, or else in lower case with `_` for spaces and hyphens, so that `Iron ore`
-    /// finds `iron_ore`.
+    /// The row of `word` as it is typed, or else in lower case with `_` for spaces and hyphens,
+    /// so that `Iron ore` finds `iron_ore`.
     pub fn row(&self, word: &str) -> Option<usize> {
         let find = |word: &str| self.words.get_index_of(word);
         find(word)
@@ -107,7 +107,8 @@ impl Vectors {
         };
         // A model that never saw a capital has no n-gram with one.
         let uncased = || !self.words().any(|word| word.contains(char::is_uppercase));
-        let spelling = if self.has_subwords() && uncased() { word.to_lowercase() } else { word.to_owned() };
+        let lower = word.to_lowercase();
+        let spelling = if lower != word && self.has_subwords() && uncased() { &lower } else { word };
         from_ngrams(&spelling.replace(' ', "_"))
             .ok_or_else(|| Error::UnknownWord { word: word.to_owned(), suggestions: self.suggestions(word) })
     }

@@ -38,14 +38,14 @@ impl Eval {
     pub fn run(self) -> Result<()> {
         let mut reader =
             Reader { orphans: if self.strict { Orphans::Drop } else { Orphans::Keep }, ..Reader::default() };
-        let mut gold = Files::at(&self.gold, reader)?.corpus()?;
+        let mut gold = Files::of([&self.gold], reader)?.corpus()?;
         if self.strict && gold.labels().is_empty() && self.gold.exists() {
             // Gold that never opens an entity is IO, whose tags cannot break it.
             reader.orphans = Orphans::Keep;
-            gold = Files::at(&self.gold, reader)?.corpus()?;
+            gold = Files::of([&self.gold], reader)?.corpus()?;
         }
         let mut predicted = match &self.predicted {
-            Some(path) => Files::at(path, reader)?.corpus()?,
+            Some(path) => Files::of([path], reader)?.corpus()?,
             None => gold.clone(),
         };
         if let Some(model) = &self.model {

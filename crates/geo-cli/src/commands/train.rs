@@ -39,7 +39,7 @@ impl Train {
         keep_apart(files.paths.iter().chain(&self.dev), Some(&self.output))?;
         geo_core::check_writable(&self.output)?;
         let corpus = labelled(&files)?;
-        let dev = self.dev.as_ref().map(|dev| labelled(&Files::at(dev, files.reader)?)).transpose()?;
+        let dev = self.dev.as_ref().map(|dev| labelled(&Files::of([dev], files.reader)?)).transpose()?;
 
         let (started, mut steps) = (Instant::now(), Steps::new());
         let model = training.run(&corpus, dev.as_ref(), &mut |progress| steps.training(progress))?;

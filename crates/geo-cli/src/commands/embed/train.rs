@@ -3,7 +3,7 @@ use std::sync::Mutex;
 use std::time::Instant;
 
 use anyhow::{Result, bail};
-use geo_corpus::{Chinese, Preparation, Preparer, Prose};
+use geo_corpus::{Chinese, Preparation, Preparer, Prose, Reader};
 use geo_embed::{Algorithm, Loss, TrainConfig, Vectors};
 use serde_json::json;
 
@@ -182,8 +182,9 @@ impl TextOptions {
 
 impl Train {
     pub fn run(self) -> Result<()> {
+        let reader = Reader { prose: Prose::Piece, ..Reader::default() };
         let (started, config, files) =
-            (Instant::now(), self.model.config(), Files::of(&self.inputs, Prose::Piece)?);
+            (Instant::now(), self.model.config(), Files::of(&self.inputs, reader)?);
         config.check()?;
         self.model.check()?;
         self.output.keep_apart(
