@@ -10,7 +10,7 @@ use std::path::PathBuf;
 
 use geo_core::{MatchOrder, Tagger, write_whole};
 use geo_kg::Graph;
-use geo_pipeline::{Arch, Domain, Training};
+use geo_pipeline::{Arch, Domain, Preset, Training};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut arguments = std::env::args().skip(1);
@@ -25,9 +25,9 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let [train, dev, test] = papers.clone().split([8, 1, 1], 0);
 
     // Section 4.2: the tagger.
-    let arch = if cfg!(feature = "torch") { Arch::MultiBigruCrf } else { Arch::Crf };
+    let arch = if cfg!(feature = "torch") { Arch::Network(Preset::MultiBigru) } else { Arch::Crf };
     println!("Training {} on {} papers", arch.name(), train.len());
-    let model = Training::new(arch)?.run(&train, Some(&dev), &mut |_| {})?;
+    let model = Training::new(arch).run(&train, geo_core::Run { dev: Some(&dev), ..Default::default() })?;
 
     // Section 6.3. Like the paper's 94.19, this is agreement with the seeds, not accuracy.
     println!("F1 against the seeds' own labels: {:.2}", model.evaluate(&test)?.overall.f1());

@@ -73,6 +73,20 @@ impl Files {
         })
     }
 
+    /// The corpus, unless there is nothing in it to learn or score.
+    pub fn labelled(&self) -> Result<Corpus> {
+        let corpus = self.corpus()?;
+        if corpus.labels().is_empty() {
+            bail!("{}: {}", self.paths[0].display(), geo_core::Error::NothingToLearn);
+        }
+        Ok(corpus)
+    }
+
+    /// Other files, read in the same way.
+    pub fn others(&self, paths: &[PathBuf]) -> Result<Self> {
+        Self::of(paths, self.reader.clone())
+    }
+
     pub fn corpus(&self) -> Result<Corpus> {
         let counter = progress::counter("Reading");
         Ok(counter.wrap_iter(self.stream()).collect::<Result<_, _>>()?)

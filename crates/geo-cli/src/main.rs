@@ -2,6 +2,7 @@
 
 mod commands;
 mod input;
+mod interrupt;
 mod output;
 mod progress;
 
@@ -29,7 +30,7 @@ fn run(Arguments { command, threads }: Arguments) -> anyhow::Result<()> {
 }
 
 fn main() -> ExitCode {
-    let Err(error) = run(Arguments::parse()) else { return ExitCode::SUCCESS };
+    let Err(error) = run(Arguments::parse()) else { return interrupt::exit_code() };
     if error.downcast_ref::<std::io::Error>().is_some_and(|error| error.kind() == ErrorKind::BrokenPipe) {
         return ExitCode::SUCCESS;
     }

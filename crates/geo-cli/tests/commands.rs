@@ -75,6 +75,17 @@ fn eval_says_how_it_read_the_tags() {
         100.0,
         "IO gold"
     );
+
+    scratch.write("gold", "花 B-ROCK\n岗 M-ROCK\n岩 E-ROCK\n");
+    for (found, expected) in [("花 O\n岗 O\n岩 O\n", 0.0), ("花 B-ROCK\n岗 I-ROCK\n岩 E-ROCK\n", 100.0)]
+    {
+        scratch.write("found", found);
+        let scores = scratch.json(&["eval", "gold", "--predicted", "found", "--json"]);
+        assert_eq!(
+            ["precision", "recall", "f1"].map(|figure| &scores[figure]),
+            [expected; 3].map(|value| json!(value)).each_ref()
+        );
+    }
 }
 
 #[test]

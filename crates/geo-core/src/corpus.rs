@@ -4,8 +4,9 @@ use std::ops::{Deref, DerefMut};
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use crate::Document;
+use crate::{Document, fold};
 
 /// Documents in order. It dereferences to a slice.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -30,6 +31,25 @@ impl Corpus {
             shares_left -= u64::from(share);
             rest.by_ref().take(size as usize).collect()
         })
+    }
+
+    /// All but part `index` of `count` random parts, and then that part. Copies of a text fall in
+    /// the same part. With under ten documents for each part, it deals out their sentences.
+    pub fn fold(&self, index: usize, count: usize, seed: u64) -> (Corpus, Corpus) {
+        let units: Vec<Document> = if self.len() < count.saturating_mul(10) {
+            self.iter().flat_map(Document::by_sentence).collect()
+        } else {
+            self.to_vec()
+        };
+        let keys: Vec<u64> =
+            units.iter().map(|unit| xxh3_64_with_seed(fold(unit.text()).as_bytes(), seed)).collect();
+        let order: Vec<u64> = keys.iter().copied().collect::<BTreeSet<_>>().into_iter().collect();
+        let mut parts = (Corpus::default(), Corpus::default());
+        for (unit, key) in units.into_iter().zip(keys) {
+            let chosen = order.partition_point(|&other| other < key) % count == index;
+            if chosen { &mut parts.1 } else { &mut parts.0 }.0.push(unit);
+        }
+        parts
     }
 }
 

@@ -3,7 +3,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
-use crate::{Annotation, Entity, Error, Relation, Result, Span, split_sentences};
+use crate::{Annotation, Entity, Error, Relation, Result, Span, Words, labelled_sentences, split_sentences};
 
 /// What is known about a document besides its text.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -213,6 +213,36 @@ impl Document {
 
         sentences.extend(split_sentences(body).into_iter().map(|span| span.shifted(body_start)));
         sentences
+    }
+
+    /// Each sentence as a document, with its tokens, entities and unknown regions. Sentences that
+    /// an entity crosses stay together.
+    pub fn by_sentence(&self) -> Vec<Document> {
+        let mut entities = self.annotations.clone();
+        entities.sort_by_key(|entity| entity.span);
+        let mut entities = entities.into_iter().peekable();
+        let sentences = labelled_sentences(self, &Words).into_iter().map(|labelled| {
+            let tokens = labelled.sentence.tokens;
+            let whole = Span::new(tokens[0].start, tokens[tokens.len() - 1].end);
+            let moved = |span: &Span| {
+                let [start, end] =
+                    [span.start, span.end].map(|at| at.clamp(whole.start, whole.end) - whole.start);
+                Span::new(start, end)
+            };
+            let mut part = Self { labelled: self.labelled, ..Self::new(&self.text()[whole]) };
+            while let Some(entity) = entities.next_if(|entity| entity.span.start < whole.end) {
+                let fragments = entity.fragments.iter().map(moved).collect();
+                part.annotations.push(Annotation { span: moved(&entity.span), fragments, ..entity });
+            }
+            let unknown = tokens.iter().zip(labelled.unknown).filter(|(_, unknown)| *unknown);
+            part.unknown = unknown.map(|(token, _)| moved(token)).collect();
+            part.structure.sentences = vec![moved(&whole)];
+            if !self.structure.tokens.is_empty() {
+                part.structure.tokens = tokens.iter().map(moved).collect();
+            }
+            part
+        });
+        sentences.collect()
     }
 
     fn check<'a>(&self, spans: impl IntoIterator<Item = &'a Span>) -> Result<()> {

@@ -46,6 +46,22 @@ pub enum Error {
     TooManyLabels { found: usize, limit: usize },
     #[error("the setting `{name}` must be {requirement}")]
     BadSetting { name: &'static str, requirement: &'static str },
+    #[error(
+        "{path}: this checkpoint is from a run with another corpus or other settings\nhint: resume with the same files and options as before, or start afresh"
+    )]
+    OtherRun { path: PathBuf },
+    #[error("training was stopped before it had learnt anything")]
+    Stopped,
+    #[error(
+        "the model was trained with the features {name:?}, which only its own program has\nhint: load it there, with `Crf::load_with`"
+    )]
+    NeedsFeatures { name: String },
+    #[error("{name}: {finding}\nhint: {hint}")]
+    Pretrained { name: PathBuf, finding: String, hint: String },
+    #[error(
+        "CUDA is not available: {reason}\nhint: docs/models.md says what a GPU needs; or use --device cpu"
+    )]
+    NoCuda { reason: String },
     #[error("training diverged\nhint: lower the learning rate")]
     Diverged,
     #[error("the numeric backend failed: {0}")]

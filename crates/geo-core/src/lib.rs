@@ -13,11 +13,13 @@
 
 mod annotation;
 mod corpus;
+mod course;
 mod dictionary;
 mod document;
 mod error;
 mod fold;
 mod labelled;
+mod lexicon;
 mod output;
 mod scheme;
 mod score;
@@ -33,11 +35,13 @@ mod trainer;
 
 pub use annotation::{Annotation, Entity, Origin, Relation};
 pub use corpus::Corpus;
+pub use course::{Course, Material, Stopping};
 pub use dictionary::{Dictionary, Term};
 pub use document::{Document, Labelled, Meta, Section, Structure};
 pub use error::{Error, Result, excerpt};
 pub use fold::{Folded, as_word, fold, fold_into};
 pub use labelled::{LabelledSentence, labelled_sentences};
+pub use lexicon::{Lexicon, Word, WordMatch};
 pub use output::{check_writable, write_whole};
 pub use scheme::{Chunk, Orphans, Position, Scheme, Tag, TagScheme, chunks};
 pub use score::{Counts, Scores};
@@ -45,8 +49,8 @@ pub use script::{Shape, is_unspaced};
 pub use sentences::split_sentences;
 pub use span::{CharOffsets, Span};
 pub use stored::{Floats, Format};
-pub use tag_set::{TagId, TagSet};
+pub use tag_set::{TagId, TagSet, Target};
 pub use tagger::Tagger;
 pub use terms::{Case, MatchOrder, TermMatch, TermMatcher};
 pub use tokenize::{Characters, Segmenter, Sentence, Tokenizer, Words};
-pub use trainer::{Marginals, Model, Progress, Trainer};
+pub use trainer::{Marginals, Model, Progress, Reading, Run, Trainer};

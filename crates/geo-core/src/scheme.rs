@@ -67,6 +67,8 @@ pub enum Scheme {
     Io,
     /// Every entity opens with `B`.
     Bio,
+    /// BIO in which `I` may open an entity too, as it does for a tagger with no chain.
+    Iob,
     /// `E` closes an entity too, and `S` is an entity of one token.
     Bioes,
     /// BIOES with `M` for `I`.
@@ -78,7 +80,7 @@ impl TagScheme for Scheme {
         use Position::{Begin, End, Inside, Single};
         match self {
             Self::Io => &[(Inside, 'I')],
-            Self::Bio => &[(Begin, 'B'), (Inside, 'I')],
+            Self::Bio | Self::Iob => &[(Begin, 'B'), (Inside, 'I')],
             Self::Bioes => &[(Begin, 'B'), (Inside, 'I'), (End, 'E'), (Single, 'S')],
             Self::Bmes => &[(Begin, 'B'), (Inside, 'M'), (End, 'E'), (Single, 'S')],
         }
@@ -86,8 +88,8 @@ impl TagScheme for Scheme {
 
     fn position(&self, index: usize, length: usize) -> Position {
         match (self, index == 0, index + 1 == length) {
-            (Self::Io, ..) | (Self::Bio, false, _) | (_, false, false) => Position::Inside,
-            (Self::Bio, true, _) | (_, true, false) => Position::Begin,
+            (Self::Io, ..) | (Self::Bio | Self::Iob, false, _) | (_, false, false) => Position::Inside,
+            (Self::Bio | Self::Iob, true, _) | (_, true, false) => Position::Begin,
             (_, true, true) => Position::Single,
             (_, false, true) => Position::End,
         }
@@ -97,7 +99,7 @@ impl TagScheme for Scheme {
         let open = previous.filter(|(position, _)| !position.closes()).map(|(_, label)| label);
         let continued = next.filter(|(position, _)| !position.opens()).map(|(_, label)| label);
         match self {
-            Self::Io => true,
+            Self::Io | Self::Iob => true,
             Self::Bio => continued.is_none() || continued == open,
             Self::Bioes | Self::Bmes => continued == open,
         }

@@ -3,7 +3,7 @@ use std::hash::Hash;
 
 use foldhash::{HashMap, HashSet};
 
-use crate::{Document, Error, Result, Span, excerpt, fold};
+use crate::{Document, Error, Result, Span, Tokenizer, Words, excerpt, fold};
 
 /// How many entities were expected, found, and both.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -70,6 +70,17 @@ impl Scores {
         Ok(Self::count(&gold.names(&gold), &predicted.names(&gold)))
     }
 
+    /// Compares BIO tags token by token, leaving out `O`. It gives credit for part of a name, so
+    /// it is far kinder than [`Scores::exact_spans`].
+    ///
+    /// # Errors
+    /// If the texts differ.
+    pub fn token_tags(gold: &[Document], predicted: &[Document]) -> Result<Self> {
+        let (gold, predicted) = aligned(gold, predicted)?;
+        let tokens = gold.token_starts();
+        Ok(Self::count(&gold.tags(&tokens), &predicted.tags(&tokens)))
+    }
+
     fn count<K: Eq + Hash>(gold: &HashSet<(&str, K)>, predicted: &HashSet<(&str, K)>) -> Self {
         let mut scores = Self::default();
         for entity in gold.union(predicted) {
@@ -117,6 +128,31 @@ impl<'a> Squeezed<'a> {
 
     fn spans(&self) -> HashSet<(&'a str, &[Span])> {
         self.entities.iter().map(|(label, parts)| (*label, parts.as_slice())).collect()
+    }
+
+    fn token_starts(&self) -> Vec<usize> {
+        let mut starts = Vec::new();
+        for &(mut at, document) in &self.starts {
+            let mut reached = 0;
+            for token in Words.sentences(document).into_iter().flat_map(|sentence| sentence.tokens) {
+                at += document.text()[reached..token.start].split_whitespace().map(str::len).sum::<usize>();
+                reached = token.start;
+                starts.extend(Some(at).filter(|_| !document.text()[token].trim().is_empty()));
+            }
+        }
+        starts
+    }
+
+    /// Each token inside an entity, and whether it is the first.
+    fn tags(&self, tokens: &[usize]) -> HashSet<(&'a str, (usize, bool))> {
+        let before = |at| tokens.partition_point(|&start| start < at);
+        let parts =
+            self.entities.iter().flat_map(|(label, parts)| parts.iter().map(move |part| (*label, part)));
+        let tags = parts.flat_map(|(label, part)| {
+            let first = before(part.start);
+            (first..before(part.end)).map(move |token| (label, (token, token == first)))
+        });
+        tags.collect()
     }
 
     fn names(&self, gold: &Self) -> HashSet<(&'a str, (usize, String))> {

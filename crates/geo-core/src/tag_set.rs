@@ -5,6 +5,33 @@ use crate::{Chunk, Error, LabelledSentence, Position, Result, Scheme, Tag, TagSc
 /// A tag's number in its [`TagSet`], and so its column in emissions and marginals.
 pub type TagId = usize;
 
+/// The tags that training allows a token.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Target {
+    /// Just this one.
+    Tag(TagId),
+    /// Any of these.
+    OneOf(Box<[TagId]>),
+    /// Any at all.
+    Any,
+}
+
+impl Target {
+    /// The tag, if it is known.
+    pub fn tag(&self) -> Option<TagId> {
+        if let Self::Tag(tag) = self { Some(*tag) } else { None }
+    }
+
+    /// Whether the token may have `tag`.
+    pub fn allows(&self, tag: TagId) -> bool {
+        match self {
+            Self::Tag(only) => *only == tag,
+            Self::OneOf(tags) => tags.contains(&tag),
+            Self::Any => true,
+        }
+    }
+}
+
 /// The tags of a model: `O` is number 0, and each type's positions follow.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct TagSet {
@@ -26,6 +53,15 @@ impl TagSet {
             found if found > Self::MAX_LABELS => Err(Error::TooManyLabels { found, limit: Self::MAX_LABELS }),
             _ => Ok(Self { scheme, labels }),
         }
+    }
+
+    /// The same tags under the same numbers, then those of the types in `labels` that are new.
+    ///
+    /// # Errors
+    /// If that makes too many.
+    pub fn extended(&self, mut labels: Vec<String>) -> Result<Self> {
+        labels.retain(|label| !self.labels.contains(label));
+        Self::new(self.scheme, [self.labels.clone(), labels].concat())
     }
 
     /// The entity types.
@@ -60,14 +96,15 @@ impl TagSet {
         self.id(Position::Inside, label)
     }
 
-    /// Each token's tag, or `None` where it is unknown or of a type outside this set.
-    pub fn encode(&self, labelled: &LabelledSentence) -> Vec<Option<TagId>> {
+    /// Each token's tag, or any where it is unknown or of a type outside this set.
+    pub fn encode(&self, labelled: &LabelledSentence) -> Vec<Target> {
         let id = |tag: Tag<&str>| {
             let Some((position, label)) = tag else { return Some(0) };
             self.id(position, self.labels.iter().position(|known| known == label)?)
         };
         let tags = labelled.tags(&self.scheme).into_iter().zip(&labelled.unknown);
-        tags.map(|(tag, &unknown)| if unknown && tag.is_none() { None } else { id(tag) }).collect()
+        let known = tags.map(|(tag, &unknown)| if unknown && tag.is_none() { None } else { id(tag) });
+        known.map(|tag| tag.map_or(Target::Any, Target::Tag)).collect()
     }
 
     /// The entities in a path of tags, with types as indices into [`TagSet::labels`].
@@ -75,7 +112,8 @@ impl TagSet {
         chunks(path.iter().map(|&id| self.tag(id)))
     }
 
-    fn id(&self, position: Position, label: usize) -> Option<TagId> {
+    /// The tag at `position` in the type numbered `label`, if the scheme has that position.
+    pub fn id(&self, position: Position, label: usize) -> Option<TagId> {
         let positions = self.scheme.positions();
         Some(1 + label * positions.len() + positions.iter().position(|&(known, _)| known == position)?)
     }

@@ -101,7 +101,8 @@ impl TermMatcher {
 
     /// The matches that `order` keeps, from left to right and without overlap.
     pub fn find(&self, text: &str, order: MatchOrder) -> Vec<TermMatch> {
-        let mut found = self.candidates(text);
+        // The automaton's own leftmost-longest choice could cut a word, and hide a term that does not.
+        let mut found = self.find_all(text);
         match order {
             MatchOrder::LeftmostLongest => {
                 found.sort_unstable_by_key(|m| (m.span.start, Reverse(m.span.end)));
@@ -131,9 +132,8 @@ impl TermMatcher {
         found
     }
 
-    /// Every occurrence, because the automaton's own leftmost-longest choice could be one that
-    /// the checks here then refuse, hiding a shorter term.
-    fn candidates(&self, text: &str) -> Vec<TermMatch> {
+    /// Every occurrence, overlapping or not.
+    pub fn find_all(&self, text: &str) -> Vec<TermMatch> {
         let folded = Folded::new(text);
         let hits = self.automaton.find_overlapping_iter(folded.text());
         hits.filter(|hit| !cuts_word(folded.text(), hit.start()) && !cuts_word(folded.text(), hit.end()))

@@ -6,13 +6,18 @@ use crate::script::{is_invisible, is_word_char};
 use crate::{Document, Span};
 
 /// Cuts text into tokens.
-pub trait Tokenizer: Send + Sync {
+pub trait Tokenizer: std::fmt::Debug + Send + Sync {
     /// The tokens of `text[within]`, in order, as spans of `text`.
     fn tokenize(&self, text: &str, within: Span) -> Vec<Span>;
 
     /// The tokens that `document` came with, if this tokenizer can take them as its own.
     fn given<'a>(&self, document: &'a Document) -> Option<&'a [Span]> {
         Some(document.structure().tokens.as_slice()).filter(|tokens| !tokens.is_empty())
+    }
+
+    /// The stretches of `document` that it takes for sentences.
+    fn stretches(&self, document: &Document) -> Vec<Span> {
+        document.sentences()
     }
 
     /// The sentences of `document` that have any tokens.
@@ -25,7 +30,8 @@ pub trait Tokenizer: Send + Sync {
                 tokens[before(sentence.start)..before(sentence.end)].to_vec()
             }
         };
-        let sentences = document.sentences().into_iter().map(|span| Sentence { text, tokens: tokens(span) });
+        let sentences =
+            self.stretches(document).into_iter().map(|span| Sentence { text, tokens: tokens(span) });
         sentences.filter(|sentence| !sentence.tokens.is_empty()).collect()
     }
 }

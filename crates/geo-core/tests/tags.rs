@@ -47,7 +47,8 @@ fn unknown_regions_are_not_taken_for_outside() {
     let mut partly = document("见煤及砂岩", &[(1, 2, "R")]);
     partly.set_unknown(vec![Span::new(9, 15)]).unwrap();
     let tags = TagSet::new(Scheme::Bio, vec!["R".into()]).unwrap();
-    assert_eq!(tags.encode(&labelled_sentences(&partly, &Words)[0]), [Some(0), Some(1), Some(0), None, None]);
+    let targets = tags.encode(&labelled_sentences(&partly, &Words)[0]);
+ assert_eq!(targets, [Target::Tag(0), Target::Tag(1), Target::Tag(0), Target::Any, Target::Any]);
 }
 
 #[test]
@@ -101,6 +102,6 @@ proptest! {
         let legal = [0].iter().chain(&path).zip(path.iter().chain(&[0])).all(|(&a, &b)| tags.allows(a, b));
         let entities: Vec<_> = tags.decode(&path).into_iter().map(|c| (c.token_range.start, c.token_range.end, ["A", "B"][c.label])).collect();
         let encoded = tags.encode(&labelled_sentences(&document(&"岩".repeat(path.len()), &entities), &Words)[0]);
-        prop_assert_eq!(legal, encoded.into_iter().flatten().eq(path));
+        prop_assert_eq!(legal, encoded.iter().filter_map(Target::tag).eq(path));
     }
 }

@@ -8,7 +8,7 @@ use geo_core::{
 };
 
 use crate::lines::{Line, Lines};
-use crate::{Documents, Error, Result};
+use crate::{Documents, Error, Log, Result};
 
 const BLANKS: [char; 2] = [' ', '\t'];
 const DOCUMENT_START: &str = "-DOCSTART-";
@@ -79,8 +79,8 @@ fn is_comment(line: &str) -> bool {
     line.starts_with('#') && columns(line).and_then(|(_, tag)| parse_tag(tag)).is_none()
 }
 
-pub(crate) fn read(lines: Lines<'_>, dialect: Dialect, orphans: Orphans) -> Documents<'_> {
-    let mut parser = Parser { lines, dialect, orphans, marks_documents: false };
+pub(crate) fn read(lines: Lines<'_>, dialect: Dialect, orphans: Orphans, log: Log) -> Documents<'_> {
+    let mut parser = Parser { lines, dialect, orphans, log, marks_documents: false };
     Box::new(std::iter::from_fn(move || parser.document().transpose()))
 }
 
@@ -88,6 +88,7 @@ struct Parser<'a> {
     lines: Lines<'a>,
     dialect: Dialect,
     orphans: Orphans,
+    log: Log,
     /// Until a file marks its documents, each sentence is one.
     marks_documents: bool,
 }
@@ -172,6 +173,11 @@ impl Parser<'_> {
             let (first, last) = (token_range.start, token_range.end - 1);
             let well_formed = position(first).is_some_and(Position::opens)
                 && (!self.dialect.closed || position(last).is_some_and(Position::closes));
+            self.log.entity(
+                well_formed || self.dialect.prefixed != Some(true),
+                &self.lines.path,
+                lines[first].number,
+            );
             if well_formed || self.orphans == Orphans::Keep || self.dialect.prefixed != Some(true) {
                 entities.push(Annotation::new(tokens[first].start..tokens[last].end, label));
             }

@@ -18,10 +18,12 @@
 //! # Ok::<(), geo_corpus::Error>(())
 //! ```
 
+mod check;
 mod conll;
 mod error;
 mod jsonl;
 mod lines;
+mod log;
 mod patterns;
 #[cfg(feature = "prepare")]
 mod prepare;
@@ -30,11 +32,14 @@ mod record;
 mod seeds;
 mod table;
 mod term_table;
+mod word_list;
 
+pub use check::{Finding, check, shared_sentences};
 pub use conll::write_conll;
 pub use error::{Error, Result};
 pub use jsonl::write_jsonl;
 pub use lines::read_text;
+pub use log::Log;
 pub use patterns::{Grammar, Patterns};
 #[cfg(feature = "prepare")]
 pub use prepare::{Chinese, Preparation, Preparer};
@@ -42,3 +47,4 @@ pub use reader::{Documents, Prose, Reader, files, in_chunks, read};
 pub use seeds::{Seed, seeds};
 pub use table::read_rows;
 pub use term_table::{parse_terms, read_terms, write_seeds, write_terms};
+pub use word_list::read_words;

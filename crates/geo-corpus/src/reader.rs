@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use geo_core::{Corpus, Document, Orphans};
 
 use crate::lines::Lines;
-use crate::{Error, Result, conll, jsonl};
+use crate::{Error, Log, Result, conll, jsonl};
 
 /// Documents as they are read. Nothing useful follows an error.
 pub type Documents<'a> = Box<dyn Iterator<Item = Result<Document>> + 'a>;
@@ -24,12 +24,14 @@ pub enum Prose {
 }
 
 /// Reads plain text, JSON Lines and CoNLL, in any common encoding, gzipped or not.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Reader {
     /// How plain text divides into documents.
     pub prose: Prose,
     /// What to make of CoNLL tags that break their scheme.
     pub orphans: Orphans,
+    /// What it has noticed so far.
+    pub log: Log,
 }
 
 /// Reads a file, or every file under a folder, with the default [`Reader`].
@@ -141,7 +143,7 @@ impl Reader {
         } else if let Some(layout) = jsonl::recognise(&head, &extension) {
             jsonl::read(lines, layout)?
         } else if let Some(dialect) = conll::recognise(&head, &extension) {
-            conll::read(lines, dialect, self.orphans)
+            conll::read(lines, dialect, self.orphans, self.log.clone())
         } else if NOT_PROSE.contains(&extension.as_str()) {
             return unsupported(format!("a .{extension} file"));
         } else if ["%PDF-", "{\\rtf", "<?xml", "<!DOCTYPE", "<html"]

@@ -2,8 +2,9 @@
 
 use std::cmp::Reverse;
 use std::ops::Range;
+use std::sync::Arc;
 
-use geo_core::{Annotation, Document, Marginals, Result, Segmenter, Sentence, TagId, TagSet, Tokenizer};
+use geo_core::{Annotation, Document, Marginals, Reading, Result, Sentence, TagId, TagSet, Tokenizer};
 use ndarray::{Array2, ArrayView2, s};
 use rayon::prelude::*;
 
@@ -25,14 +26,20 @@ pub trait Emitter: Sync {
     /// # Errors
     /// If the backend fails.
     fn emissions(&self, sentences: &[&Sentence]) -> Result<Array2<f32>>;
+
+    /// Whether several threads may call it at once.
+    fn is_shared(&self) -> bool {
+        true
+    }
 }
 
 /// The part of a model that is the same for all of them.
 #[derive(Clone, Debug)]
 pub struct Decoder {
-    segmenter: Segmenter,
+    tokenizer: Arc<dyn Tokenizer>,
     tag_set: TagSet,
     chain: Chain,
+    min_confidence: f32,
 }
 
 struct Window<'a> {
@@ -45,12 +52,22 @@ struct Window<'a> {
 impl Decoder {
     /// `transitions` are as for [`Chain::new`], in rows. `None` if there are not as many as the
     /// tags need, or the tags are none or too many, as in a damaged file.
-    pub fn new(segmenter: Segmenter, tag_set: TagSet, transitions: &[f32]) -> Option<Self> {
+    pub fn new(tokenizer: impl Tokenizer + 'static, tag_set: TagSet, transitions: &[f32]) -> Option<Self> {
         let size = tag_set.size() + 1;
         let sound =
             (1..=TagSet::MAX_LABELS).contains(&tag_set.labels().len()) && transitions.len() == size * size;
         let transitions = ArrayView2::from_shape((size, size), transitions).ok().filter(|_| sound)?;
-        Some(Self { chain: Chain::new(&tag_set, transitions), segmenter, tag_set })
+        Some(Self {
+            chain: Chain::new(&tag_set, transitions),
+            tokenizer: Arc::new(tokenizer),
+            tag_set,
+            min_confidence: 0.0,
+        })
+    }
+
+    /// Makes [`Decoder::find_all`] leave out entities that are less likely than this.
+    pub fn with_min_confidence(self, min_confidence: f32) -> Self {
+        Self { min_confidence, ..self }
     }
 
     /// The tags that it chooses among.
@@ -64,12 +81,19 @@ impl Decoder {
     /// If `emitter` fails.
     pub fn find_all(&self, emitter: &dyn Emitter, documents: &[Document]) -> Result<Vec<Vec<Annotation>>> {
         let windows = self.windows(documents);
-        let decoded = map_windows(emitter, &windows, |window, emissions| self.entities(window, emissions))?;
+        let decoded = map_windows(emitter, &windows, |window, emissions| {
+            let path = self.chain.viterbi(emissions);
+            if path.iter().all(|&tag| tag == 0) {
+                return Vec::new();
+            }
+            self.entities(window, &*self.chain.posterior(emissions.view()), &path)
+        })?;
         let mut found = vec![Vec::<Annotation>::new(); documents.len()];
         for (window, entities) in windows.iter().zip(decoded) {
             let found = &mut found[window.document];
             let reached = found.last().map_or(0, |last| last.span.end);
-            found.extend(entities.into_iter().filter(|entity| entity.span.start >= reached));
+            let likely = entities.into_iter().filter(|entity| entity.score >= Some(self.min_confidence));
+            found.extend(likely.filter(|entity| entity.span.start >= reached));
         }
         Ok(found)
     }
@@ -94,10 +118,30 @@ impl Decoder {
         Ok(all)
     }
 
+    /// The `count` likeliest readings of each sentence, or of each window of a very long one.
+    ///
+    /// # Errors
+    /// If `emitter` fails.
+    pub fn n_best(
+        &self,
+        emitter: &dyn Emitter,
+        document: &Document,
+        count: usize,
+    ) -> Result<Vec<Vec<Reading>>> {
+        map_windows(emitter, &self.windows(std::slice::from_ref(document)), |window, emissions| {
+            let posterior = self.chain.posterior(emissions.view());
+            let reading = |path: Vec<TagId>| Reading {
+                probability: posterior.probability(0, &path),
+                entities: self.entities(window, &*posterior, &path),
+            };
+            self.chain.n_best(emissions, count).into_iter().map(reading).collect()
+        })
+    }
+
     fn windows<'a>(&self, documents: &'a [Document]) -> Vec<Window<'a>> {
         let windows_of = |(index, document): (usize, &'a Document)| {
             let mut windows = Vec::new();
-            for sentence in self.segmenter.sentences(document) {
+            for sentence in self.tokenizer.sentences(document) {
                 let length = sentence.tokens.len();
                 if length <= WINDOW {
                     windows.push(Window { document: index, sentence, core: 0..length });
@@ -115,21 +159,17 @@ impl Decoder {
         documents.par_iter().enumerate().flat_map_iter(windows_of).collect()
     }
 
-    fn entities(&self, window: &Window, emissions: ArrayView2<f32>) -> Vec<Annotation> {
-        let path = self.chain.viterbi(emissions);
-        let mut chunks = self.tag_set.decode(&path);
+    fn entities(&self, window: &Window, posterior: &dyn Posterior, path: &[TagId]) -> Vec<Annotation> {
+        let (mut chunks, tokens) = (self.tag_set.decode(path), &window.sentence.tokens);
         chunks.retain(|chunk| window.core.contains(&chunk.token_range.start));
-        if chunks.is_empty() {
-            return Vec::new();
-        }
-        let (posterior, tokens) = (self.chain.posterior(emissions.view()), &window.sentence.tokens);
+
         let entities = chunks.into_iter().map(|chunk| {
             let Range { start, end } = chunk.token_range;
             let entity = Annotation::new(
                 tokens[start].start..tokens[end - 1].end,
                 &self.tag_set.labels()[chunk.label],
             );
-            Annotation { score: Some(self.confidence(&*posterior, &path, start..end)), ..entity }
+            Annotation { score: Some(self.confidence(posterior, path, start..end)), ..entity }
         });
         entities.collect()
     }
@@ -172,8 +212,51 @@ fn map_windows<T: Send>(
         });
         Ok(results.collect::<Vec<_>>())
     };
-    let results: Vec<_> = batches.into_par_iter().with_max_len(1).map(run).collect::<Result<_>>()?;
+    let results: Vec<_> = if emitter.is_shared() {
+        batches.into_par_iter().with_max_len(1).map(run).collect::<Result<_>>()?
+    } else {
+        batches.into_iter().map(run).collect::<Result<_>>()?
+    };
     let mut results: Vec<_> = results.into_iter().flatten().collect();
     results.sort_unstable_by_key(|&(index, _)| index);
     Ok(results.into_iter().map(|(_, result)| result).collect())
+}
+
+/// Makes a `Tagger` and a `Model` of an [`Emitter`] that has a `decoder`, and that saves its
+/// `stored` part in its `FORMAT`.
+#[macro_export]
+macro_rules! impl_model {
+    ($model:ty) => {
+        const _: () = {
+            use geo_core::{Annotation, Document, Marginals, Model, Reading, Result, TagSet, Tagger};
+
+            impl Tagger for $model {
+                fn find(&self, document: &Document) -> Result<Vec<Annotation>> {
+                    Ok(self.find_all(std::slice::from_ref(document))?.remove(0))
+                }
+
+                fn find_all(&self, documents: &[Document]) -> Result<Vec<Vec<Annotation>>> {
+                    self.decoder.find_all(self, documents)
+                }
+            }
+
+            impl Model for $model {
+                fn tag_set(&self) -> &TagSet {
+                    self.decoder.tag_set()
+                }
+
+                fn marginals(&self, document: &Document) -> Result<Marginals> {
+                    self.decoder.marginals(self, document)
+                }
+
+                fn n_best(&self, document: &Document, count: usize) -> Result<Vec<Vec<Reading>>> {
+                    self.decoder.n_best(self, document, count)
+                }
+
+                fn save(&self, path: &std::path::Path) -> Result<()> {
+                    Self::FORMAT.save(path, &self.stored)
+                }
+            }
+        };
+    };
 }

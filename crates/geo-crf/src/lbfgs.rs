@@ -15,9 +15,13 @@ struct Curvature {
     product: f64,
 }
 
-/// Minimises `objective(x) + l1 |x|`, where `objective` returns a value and its gradient.
-pub(crate) struct Lbfgs<F> {
-    objective: F,
+/// A value and its gradient at each position.
+pub(crate) trait Objective: Fn(&Array1<f64>) -> (f64, Array1<f64>) {}
+
+impl<F: Fn(&Array1<f64>) -> (f64, Array1<f64>)> Objective for F {}
+
+/// Minimises `objective(x) + l1 |x|`.
+pub(crate) struct Lbfgs {
     l1: f64,
     pub position: Array1<f64>,
     /// With the penalty.
@@ -26,16 +30,22 @@ pub(crate) struct Lbfgs<F> {
     history: VecDeque<Curvature>,
 }
 
-impl<F: Fn(&Array1<f64>) -> (f64, Array1<f64>)> Lbfgs<F> {
-    /// Starts at zero.
-    pub fn new(objective: F, dimensions: usize, l1: f64) -> Self {
-        let position = Array1::zeros(dimensions);
-        let (value, gradient) = objective(&position);
-        Self { objective, l1, position, value, gradient, history: VecDeque::new() }
+impl Lbfgs {
+    pub fn new(objective: impl Objective, position: Array1<f64>, l1: f64) -> Self {
+        let mut search =
+            Self { l1, position, value: 0.0, gradient: Array1::zeros(0), history: VecDeque::new() };
+        search.turn_to(objective);
+        search
+    }
+
+    /// Goes on with an objective of much the same curvature.
+    pub fn turn_to(&mut self, objective: impl Objective) {
+        (self.value, self.gradient) = objective(&self.position);
+        self.value += self.l1 * self.position.iter().map(|x| x.abs()).sum::<f64>();
     }
 
     /// Takes one step, and says whether there was one that lowered the value.
-    pub fn step(&mut self) -> bool {
+    pub fn step(&mut self, objective: impl Objective) -> bool {
         let l1 = self.l1;
         // Minus the gradient, taking at zero whichever side of the penalty's kink leads down.
         let downhill = Zip::from(&self.position).and(&self.gradient).map_collect(|&x, &slope| {
@@ -52,7 +62,7 @@ impl<F: Fn(&Array1<f64>) -> (f64, Array1<f64>)> Lbfgs<F> {
                 let next = x + length * direction;
                 if l1 > 0.0 && next * x < 0.0 { 0.0 } else { next }
             });
-            let (value, gradient) = (self.objective)(&position);
+            let (value, gradient) = objective(&position);
             let value = value + l1 * position.iter().map(|x| x.abs()).sum::<f64>();
             let moved = &position - &self.position;
             if value < self.value - SUFFICIENT_DECREASE * downhill.dot(&moved) {
@@ -113,8 +123,8 @@ mod tests {
                 let slope = (x - &centre) * &steepness;
                 (slope.dot(&(x - &centre)) / 2.0, slope)
             };
-            let mut search = Lbfgs::new(bowl, 4, l1);
-            assert!((0..100).any(|_| !search.step()), "it stops by itself");
+            let mut search = Lbfgs::new(bowl, Array1::zeros(4), l1);
+            assert!((0..100).any(|_| !search.step(bowl)), "it stops by itself");
             assert!((&search.position - &expected).iter().all(|error| error.abs() < 1e-6));
         }
     }

@@ -21,4 +21,4 @@ mod lbfgs;
 
 pub use chain::{Chain, Posterior};
 pub use decoder::{Decoder, Emitter};
-pub use feature::{Crf, TrainConfig};
+pub use feature::{Crf, Features, TrainConfig};

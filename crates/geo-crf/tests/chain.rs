@@ -1,6 +1,6 @@
 //! The chain against the enumeration of every path.
 
-use geo_core::{Scheme, TagId, TagSet};
+use geo_core::{Scheme, TagId, TagSet, Target};
 use geo_crf::Chain;
 use ndarray::{Array2, array};
 use proptest::prelude::*;
@@ -53,9 +53,8 @@ impl Case {
         top + scores.iter().map(|score| (score - top).exp()).sum::<f64>().ln()
     }
 
-    fn loss(&self, targets: &[Option<TagId>]) -> f64 {
-        let agrees =
-            |path: &[TagId]| path.iter().zip(targets).all(|(tag, target)| target.is_none_or(|t| t == *tag));
+    fn loss(&self, targets: &[Target]) -> f64 {
+        let agrees = |path: &[TagId]| path.iter().zip(targets).all(|(tag, target)| target.allows(*tag));
         self.log_mass(|_| true) - self.log_mass(agrees)
     }
 }
@@ -81,6 +80,14 @@ proptest! {
     }
 
     #[test]
+    fn n_best_gives_the_top_of_all_legal_paths(case in cases(), count in 0..40usize) {
+        let ((chain, emissions), mut all) = (case.narrow(), case.paths());
+        all.sort_by(|a, b| b.1.total_cmp(&a.1));
+        let best: Vec<_> = all.into_iter().take(count).map(|(path, _)| path).collect();
+        prop_assert_eq!(chain.n_best(emissions.view(), count), best);
+    }
+
+    #[test]
     fn probabilities_are_sums_over_paths(case in cases()) {
         let (chain, emissions) = case.narrow();
         let (posterior, total) = (chain.posterior(emissions.view()), case.log_mass(|_| true));
@@ -96,7 +103,12 @@ proptest! {
     #[test]
     fn gradients_are_finite_differences(case in cases(), pick: prop::sample::Index, hidden in prop_oneof![Just(0u8), any::<u8>()]) {
         let path = pick.get(&case.paths()).0.clone();
-        let targets: Vec<_> = path.iter().enumerate().map(|(token, &tag)| (hidden >> token & 1 == 0).then_some(tag)).collect();
+        let target = |(token, &tag): (usize, &TagId)| match hidden >> (2 * token) & 3 {
+            1 => Target::Any,
+            2 => Target::OneOf([tag, pick.index(case.tags.size())].into()),
+            _ => Target::Tag(tag),
+        };
+        let targets: Vec<_> = path.iter().enumerate().map(target).collect();
         let (chain, emissions) = case.narrow();
         let mut by_transitions = Array2::zeros(case.transitions.dim());
         let (loss, by_emissions) = chain.loss(emissions.view(), &targets, &mut by_transitions);

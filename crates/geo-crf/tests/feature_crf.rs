@@ -1,7 +1,13 @@
 //! The feature CRF from training to tagging.
 
-use geo_core::{Corpus, Dictionary, Document, Error, Model, Span, Tagger, Term, Trainer};
-use geo_crf::{Crf, TrainConfig};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use geo_core::{
+    Corpus, Dictionary, Document, Error, Lexicon, Model, Progress, Run, Sentence, Span, Tagger, Term,
+    Trainer, Word,
+};
+use geo_crf::{Crf, Features, TrainConfig};
 
 fn corpus() -> Corpus {
     let rocks = ["花岗岩", "玄武岩", "砂岩", "页岩", "片麻岩"];
@@ -65,12 +71,100 @@ fn unknown_regions_do_not_teach_it_to_miss_names() {
 #[test]
 fn training_reports_progress_and_refuses_what_it_cannot_do() {
     let mut reports = Vec::new();
-    TrainConfig::default().train(&corpus(), Some(&corpus()), &mut |progress| reports.push(progress)).unwrap();
+    let run =
+        Run { dev: Some(&corpus()), report: Some(&mut |progress| reports.push(progress)), ..Run::default() };
+    TrainConfig::default().train(&corpus(), None, run).unwrap();
     assert!(reports.is_sorted_by(|a, b| a.loss >= b.loss));
     assert_eq!(reports.last().unwrap().dev_f1, Some(100.0));
 
     let unlabelled = Corpus::from(vec![Document::new("无")]);
     assert!(matches!(Crf::train(&unlabelled, &TrainConfig::default()), Err(Error::NothingToLearn)));
-    let negative = TrainConfig { l2: -1.0, ..Default::default() };
+    let negative = TrainConfig { l2: Some(-1.0), ..Default::default() };
     assert!(matches!(Crf::train(&corpus(), &negative), Err(Error::BadSetting { name: "l2", .. })));
+}
+
+#[test]
+fn the_readings_of_a_sentence_are_distinct_and_sum_to_one() {
+    let model = Crf::train(&corpus(), &TrainConfig::default()).unwrap();
+    let document = model.tag("见砂岩").unwrap();
+    let [readings] = &model.n_best(&document, 100).unwrap()[..] else { panic!("one sentence") };
+    assert_eq!((readings.len(), &readings[0].entities[..]), (13, document.annotations()));
+    assert!(readings.is_sorted_by(|a, b| a.probability >= b.probability - 1e-6 && a.entities != b.entities));
+    assert!((readings.iter().map(|reading| reading.probability).sum::<f64>() - 1.0).abs() < 1e-6);
+}
+
+/// Sentences that differ only in a word, which is a name if it is among `names`.
+fn words_in_one_frame(words: &[&str], names: &[&str]) -> Corpus {
+    let labeller =
+        Dictionary::new(&names.iter().map(|&name| Term::new(name, "ROCK")).collect::<Vec<_>>()).unwrap();
+    words.iter().map(|word| labeller.tag(&format!("we saw {word} here")).unwrap()).collect()
+}
+
+const WORDS: [&str; 8] = ["tuff", "marl", "chert", "shale", "kangaroos", "nothing", "lightning", "visitors"];
+
+#[test]
+fn a_lexicon_finds_its_words_that_training_never_showed() {
+    let lexicon =
+        Lexicon::new(WORDS[..4].iter().chain(&["gabbro"]).map(|&word| Word::new(word)).collect()).unwrap();
+    let config = TrainConfig { lexicon: Some(lexicon), ..Default::default() };
+    let model = Crf::train(&words_in_one_frame(&WORDS, &WORDS[..4]), &config).unwrap();
+    assert_eq!(names(&model.tag("we saw Gabbro here. We saw gibbon here").unwrap()), [("ROCK", "Gabbro")]);
+}
+
+#[test]
+fn a_callers_features_count_and_are_needed_to_load() {
+    #[derive(Debug)]
+    struct Short;
+
+    impl Features for Short {
+        fn name(&self) -> &str {
+            "short"
+        }
+
+        fn describe(&self, sentence: &Sentence, add: &mut dyn FnMut(usize, &str)) {
+            sentence
+                .surfaces()
+                .enumerate()
+                .for_each(|(token, word)| add(token, if word.len() < 6 { "short" } else { "long" }));
+        }
+    }
+
+    let config = TrainConfig { features: Some(Arc::new(Short)), l2: Some(0.01), dropout: 0.0, ..Default::default() };
+    let (folder, corpus) = (tempfile::tempdir().unwrap(), words_in_one_frame(&WORDS, &WORDS[..4]));
+    let path = folder.path().join("model");
+    Crf::train(&corpus, &config).unwrap().save(&path).unwrap();
+    assert!(matches!(Crf::load(&path), Err(Error::NeedsFeatures { .. })));
+    let model = Crf::load_with(&path, config.features).unwrap();
+    assert_eq!(
+        ["quiz", "quizzical"].map(|word| model.tag(&format!("we saw {word} here")).unwrap().entities().len()),
+        [1, 0]
+    );
+}
+
+#[test]
+fn fine_tuning_adds_a_type_and_keeps_what_the_new_corpus_leaves_alone() {
+    let base = Crf::train(&corpus(), &TrainConfig::default()).unwrap();
+    let tuned = TrainConfig::default()
+        .train(&words_in_one_frame(&WORDS, &WORDS), Some(&base), Run::default())
+        .unwrap();
+    assert_eq!(
+        names(&tuned.tag("钻孔中见花岗岩。we saw tuff here").unwrap()),
+        [("岩石", "花岗岩"), ("ROCK", "tuff")]
+    );
+}
+
+#[test]
+fn a_stopped_run_goes_on_from_its_checkpoint() {
+    let (folder, config, stop) =
+        (tempfile::tempdir().unwrap(), TrainConfig::default(), AtomicBool::new(false));
+    let path = folder.path().join("run");
+    let report = &mut |progress: Progress| stop.store(progress.epoch >= 2.0, Ordering::Relaxed);
+    let run = Run { stop: Some(&stop), checkpoint: Some(&path), report: Some(report), ..Run::default() };
+    config.train(&corpus(), None, run).unwrap();
+
+    let mut epochs = Vec::new();
+    let report = &mut |progress: Progress| epochs.push(progress.epoch);
+    let run = Run { checkpoint: Some(&path), resume: true, report: Some(report), ..Run::default() };
+    let model = config.train(&corpus(), None, run).unwrap();
+    assert_eq!((epochs[0], model.evaluate(&corpus()).unwrap().overall.f1()), (3.0, 100.0));
 }

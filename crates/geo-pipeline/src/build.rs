@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use geo_core::{Corpus, Document, Labelled, Progress, Tagger};
+use geo_core::{Corpus, Document, Labelled, Progress, Run, Tagger};
 use geo_kg::{Added, Graph};
 
 use crate::{Domain, Error, Folder, Result, Training};
@@ -11,7 +11,7 @@ use crate::{Domain, Error, Folder, Result, Training};
 const CHUNK: usize = 2048;
 
 /// Where a build's entities come from.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct Source<'a> {
     /// Finds them: a model, a dictionary or a domain's patterns.
     pub tagger: &'a dyn Tagger,
@@ -62,7 +62,8 @@ pub fn build(
         if corpus.labels().is_empty() {
             return Err(Error::NoWeakLabels);
         }
-        let model = training.run(&corpus, None, &mut |progress| report(Event::Training(progress)))?;
+        let report_training = &mut |progress| report(Event::Training(progress));
+        let model = training.run(&corpus, Run { report: Some(report_training), ..Run::default() })?;
         model.save(&folder.model())?;
         tag(&*model, &mut corpus, &untagged, report)?;
     }

@@ -22,13 +22,20 @@ pub enum Error {
     UnknownDomain { name: PathBuf, built_in: String },
     #[error("{path}: {finding}\nhint: docs/domains.md describes a domain")]
     BadDomain { path: PathBuf, finding: String },
-    #[error("there is no architecture {name:?}\nhint: choose among {}", Arch::ALL.map(Arch::name).join(", "))]
+    #[error("there is no architecture {name:?}\nhint: choose among {}", Arch::all().map(Arch::name).collect::<Vec<_>>().join(", "))]
     UnknownArch { name: String },
     #[error(
-        "training {} needs libtorch, and this geokg was built without it\nhint: in the source folder, run `cargo xtask libtorch` and then `cargo build --release --features torch`; or train `crf`, which needs neither",
-        arch.name()
+        "{what} needs libtorch, and this geokg was built without it\nhint: in the source folder, run `cargo xtask libtorch` and then `cargo build --release --features torch`; the `crf` model and tagging on the CPU need neither"
     )]
-    NeedsTorch { arch: Arch },
+    NeedsTorch { what: String },
+    #[error("{path}: this model is not a {}\nhint: leave out --arch, since a fine-tuned model keeps its own", arch.name())]
+    OtherArch { path: PathBuf, arch: Arch },
+    #[error(
+        "{setting} does not apply to this model\nhint: leave it out; docs/models.md says which models take it"
+    )]
+    UnusedSetting { setting: &'static str },
+    #[error("a {part} part has no entity\nhint: use fewer folds, or label more sentences")]
+    EmptyTrial { part: &'static str },
     #[error(
         "the patterns and terms found no name in these documents, so there is nothing to train on\nhint: give a table of names with --terms, or another domain with --domain"
     )]

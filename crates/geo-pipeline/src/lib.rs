@@ -13,15 +13,21 @@
 //! ```
 
 mod build;
+mod compare;
 mod domain;
 mod embedding;
 mod error;
 mod folder;
+mod mistakes;
 mod models;
+mod training;
 
 pub use build::{Built, Event, Source, build};
+pub use compare::{Trial, compare};
 pub use domain::Domain;
 pub use embedding::{embedding_text, load_vectors, save_vectors, types_path, word_map};
 pub use error::{Error, Result};
 pub use folder::Folder;
-pub use models::{Arch, Training, load_model};
+pub use geo_seq_models::{Device, Preset};
+pub use models::{Arch, load_model, load_model_on};
+pub use training::Training;

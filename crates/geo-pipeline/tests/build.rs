@@ -130,9 +130,9 @@ fn a_damaged_graph_stops_a_build_and_its_documents_restore_it() {
 
 #[test]
 fn a_build_can_train_and_keeps_its_model() {
-    let (folder, training) = (tempfile::tempdir().unwrap(), Training::new(Arch::Crf).ok());
+    let (folder, training) = (tempfile::tempdir().unwrap(), Some(Training::new(Arch::Crf)));
     assert!(matches!(
-        build_in(folder.path(), vec![Document::new("无。")], training),
+        build_in(folder.path(), vec![Document::new("无。")], training.clone()),
         Err(Error::NoWeakLabels)
     ));
     let papers: Corpus = (0..8).map(|n| Document::new(format!("第{n}次采用层次分析法评价。"))).collect();

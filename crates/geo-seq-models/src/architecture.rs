@@ -1,62 +1,59 @@
+use geo_embed::Algorithm;
 use geo_simd::Cell;
 use serde::{Deserialize, Serialize};
 
-use crate::layers::{Layer, Layers};
+use crate::Source;
 
-/// Token embeddings, then branches of stacked bidirectional layers, then a CRF.
+/// What a network takes for a token.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Unit {
+    /// Whatever its corpus has: a character in Chinese, a word in English.
+    AsCorpus,
+    /// A word, as the lexicon cuts Chinese.
+    Word,
+}
+
+/// A part of what a network sees at each token.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Input {
+    /// Vectors of the given length, learnt with the tags.
+    Learnt(Source, usize),
+    /// Vectors of the given length that training leaves alone. They are the given ones, or else
+    /// are made by the algorithm from the corpus and the raw text.
+    Pretrained(Source, usize, Algorithm),
+    /// The same, but left out if there are neither given vectors nor raw text.
+    Optional(Source, usize, Algorithm),
+    /// This many convolution filters over a token's characters, each at its maximum. It is left
+    /// out where the tokens are mostly single characters.
+    Spelling(usize),
+    /// BERT's last layer at the token's first piece.
+    Bert,
+}
+
+/// Inputs side by side, then branches of stacked bidirectional layers, then a CRF.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Architecture {
-    /// The length of a token's vector.
-    pub embedding: usize,
+    /// What a token is.
+    pub unit: Unit,
+    /// What the network sees of each.
+    pub inputs: Vec<Input>,
     /// The recurrent unit.
     pub cell: Cell,
     /// The units in each direction.
     pub hidden: usize,
-    /// The depth of each branch. Several branches combine as `h1 + h1 * h2 * …`.
+    /// The depth of each branch, if there are any. Several combine as `h1 + h1 * h2 * …`.
     pub depths: Vec<usize>,
-    /// The share of the embeddings' values that training drops.
-    pub embedding_dropout: f32,
+    /// The share of the inputs' values that training drops.
+    pub input_dropout: f32,
     /// The share of the encoder's values that training drops.
     pub dropout: f32,
 }
 
 impl Architecture {
-    /// BiLSTM-CRF, at the geohazard paper's sizes.
-    pub fn bilstm() -> Self {
-        Self {
-            embedding: 100,
-            cell: Cell::Lstm,
-            hidden: 100,
-            depths: vec![1],
-            embedding_dropout: 0.6,
-            dropout: 0.5,
+    /// Adds each token's pair with the next as an input, unless it is one.
+    pub fn add_bigrams(&mut self) {
+        if !self.inputs.iter().any(|input| matches!(input, Input::Learnt(Source::Bigrams, _))) {
+            self.inputs.push(Input::Learnt(Source::Bigrams, 32));
         }
-    }
-
-    /// The geohazard paper's deep multi-branch BiGRU-CRF (its section 4.2).
-    pub fn multi_branch_bigru() -> Self {
-        Self { cell: Cell::Gru, depths: vec![1, 2, 3], ..Self::bilstm() }
-    }
-
-    pub(crate) fn layers(&self, vocabulary: usize, tags: usize) -> Layers {
-        let mut layers = Layers::default();
-        let input = layers.add("embedding", Layer::Embedding { rows: vocabulary, size: self.embedding });
-        let embedded =
-            layers.add("embedding.dropout", Layer::Dropout { input, rate: self.embedding_dropout });
-        let mut branches = Vec::new();
-        for (branch, &depth) in self.depths.iter().enumerate() {
-            branches.push((0..depth).fold(embedded, |input, level| {
-                let layer = Layer::Recurrent { input, cell: self.cell, size: self.hidden };
-                layers.add(&format!("branch{branch}.level{level}"), layer)
-            }));
-        }
-        let mut encoded = branches.first().copied().unwrap_or(embedded);
-        if branches.len() > 1 {
-            let attended = layers.add("attention", Layer::Product { inputs: branches });
-            encoded = layers.add("residual", Layer::Sum { inputs: vec![encoded, attended] });
-        }
-        let input = layers.add("encoder.dropout", Layer::Dropout { input: encoded, rate: self.dropout });
-        layers.add("output", Layer::Linear { input, size: tags });
-        layers
     }
 }

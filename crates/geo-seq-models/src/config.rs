@@ -1,52 +1,109 @@
-use geo_core::Scheme;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use geo_core::{Corpus, Lexicon, Scheme, Stopping};
+
+use geo_embed::Vectors;
 use serde::{Deserialize, Serialize};
 
-use crate::Architecture;
+use crate::{Architecture, Preset};
+
+/// Where libtorch computes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Device {
+    /// The processor.
+    #[default]
+    Cpu,
+    /// The first NVIDIA GPU. Training there runs BERT's products in bfloat16.
+    Cuda,
+}
+
+/// How gradients become steps.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Optimiser {
+    /// Adam, with decoupled weight decay.
+    Adam,
+    /// Stochastic gradient descent, with a momentum of 0.9.
+    Sgd,
+}
+
+/// How the learning rate changes over a run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Schedule {
+    /// It rises at the start, and falls to zero by the end.
+    Linear,
+    /// It does not.
+    Constant,
+}
+
+/// Which BERT to start from, and how to train it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct BertTuning {
+    /// A folder, or a name on the Hugging Face hub. `None` takes `google-bert/bert-base-chinese`
+    /// or `google-bert/bert-base-cased`, by the corpus's language.
+    #[serde(skip)]
+    pub model: Option<PathBuf>,
+    /// How many of the lower layers stay as they are; `None` is all. Any but 0 also freezes the
+    /// embeddings. Frozen layers are computed only once for each sentence.
+    pub frozen_layers: Option<usize>,
+    /// The peak rate of the other layers.
+    pub learning_rate: f64,
+    /// The share of the steps over which that rate rises.
+    pub warm_up: f64,
+}
 
 /// Settings for training a [`Network`](crate::Network) and, with the feature `torch`, its
-/// [`Trainer`](geo_core::Trainer).
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+/// [`Trainer`](geo_core::Trainer). Start from a [`Preset`].
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct TrainConfig {
     /// The network to train.
     pub architecture: Architecture,
     /// The tags that it works in.
     pub scheme: Scheme,
-    /// Passes over the corpus. `None` takes 25 for a small corpus, down to 6 for a large one.
+    /// The most passes over the corpus. `None` takes more for a small corpus than for a large one.
     pub epochs: Option<usize>,
+    /// How the dev corpus is used.
+    pub stopping: Stopping,
     /// The most sentences in a step.
     pub batch_size: usize,
-    /// Adam's rate at its peak. It rises to that at the start, and falls to zero by the end.
+    /// How gradients become steps.
+    pub optimiser: Optimiser,
+    /// The rate at its peak.
     pub learning_rate: f64,
+    /// How the rate changes.
+    pub schedule: Schedule,
     /// How fast weights shrink, as a multiple of the learning rate.
     pub weight_decay: f64,
-    /// A token seen `n` times is hidden with probability `a / (a + n)` for this `a`, so that the
-    /// network learns what to make of unknown ones.
+    /// A longer gradient is clipped to this length.
+    pub max_gradient_norm: f64,
+    /// The network leaves out entities that it finds less likely than this.
+    pub min_confidence: f32,
+    /// A token seen `n` times is hidden with probability `a / (a + n)` for this `a`, so
+    /// that the network learns what to make of unknown ones.
     pub token_dropout: f64,
-    /// Seeds the first weights, the order of sentences and the dropout.
+    /// The same for words, bigrams and all else that is looked up.
+    pub word_dropout: f64,
+    /// The chance, in each epoch, that a name is swapped for another of its type.
+    pub name_swaps: f64,
+    /// For networks with BERT.
+    pub bert: BertTuning,
+    /// The words to look for.
+    pub lexicon: Lexicon,
+    /// Unlabelled text, on which vectors are pretrained and words are counted.
+    #[serde(skip)]
+    pub raw_text: Arc<Corpus>,
+    /// Vectors of words and characters, to take instead of pretraining any.
+    #[serde(skip)]
+    pub vectors: Option<Arc<Vectors>>,
+    /// Where to train.
+    #[serde(skip)]
+    pub device: Device,
+    /// Seeds the first weights, the dev split, the order of sentences and the dropout.
     pub seed: u64,
-}
-
-impl TrainConfig {
-    /// The default settings for an architecture.
-    pub fn new(architecture: Architecture) -> Self {
-        // Stacked layers need smaller steps, and more decay to make up for them.
-        let stacked = architecture.depths.iter().any(|&depth| depth > 1);
-        let (learning_rate, weight_decay) = if stacked { (0.005, 0.3) } else { (0.01, 0.1) };
-        Self {
-            architecture,
-            scheme: Scheme::Bioes,
-            epochs: None,
-            batch_size: 16,
-            learning_rate,
-            weight_decay,
-            token_dropout: 0.5,
-            seed: 0,
-        }
-    }
 }
 
 impl Default for TrainConfig {
     fn default() -> Self {
-        Self::new(Architecture::multi_branch_bigru())
+        Preset::SoftLexicon.config()
     }
 }

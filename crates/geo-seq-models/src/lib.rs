@@ -1,17 +1,17 @@
-//! Neural taggers: BiLSTM-CRF, and the geohazard paper's multi-branch BiGRU-CRF.
+//! The papers' neural taggers: BiLSTM-CRF, multi-branch BiGRU-CRF, Soft-Lexicon and BERT.
 //!
-//! A network is a list of layers with named weights, which two backends run. libtorch trains it,
-//! behind the feature `torch`. The native backend tags with it, and needs nothing but Rust.
+//! A network is inputs, an encoder and a CRF, stated once as layers with named weights, which two
+//! backends run. libtorch trains it, behind the feature `torch`. The native backend tags with it,
+//! and needs no libtorch.
 //!
 //! ```
 //! # #[cfg(feature = "torch")] {
 //! use geo_core::{Annotation, Corpus, Document, Tagger};
-//! use geo_seq_models::{Architecture, Network, TrainConfig};
+//! use geo_seq_models::{Network, Preset};
 //!
 //! let mut example = Document::new("钻孔中见花岗岩。");
 //! example.set_entities(vec![Annotation::new(12..21, "ROCK")])?;
-//! let config = TrainConfig { epochs: Some(10), ..TrainConfig::new(Architecture::bilstm()) };
-//! let model = Network::train(&Corpus::from(vec![example; 8]), &config)?;
+//! let model = Network::train(&Corpus::from(vec![example; 8]), &Preset::SoftLexicon.config())?;
 //!
 //! let document = model.tag("孔中见花岗岩。")?;
 //! assert_eq!(document.entities().next().map(|entity| entity.text()), Some("花岗岩"));
@@ -21,17 +21,22 @@
 
 mod architecture;
 mod batch;
+mod bert;
 mod config;
+mod inputs;
 mod layers;
 mod native;
 mod network;
+mod preset;
+mod stored;
 #[cfg(feature = "torch")]
 mod torch;
-mod vocabulary;
 
-pub use architecture::Architecture;
-pub use config::TrainConfig;
+pub use architecture::{Architecture, Input, Unit};
+pub use bert::{Bert, is_hub_name};
+pub use config::{BertTuning, Device, Optimiser, Schedule, TrainConfig};
+pub use geo_embed::Algorithm;
 pub use geo_simd::Cell;
+pub use inputs::{Grouping, Key, Source};
 pub use network::Network;
-#[cfg(feature = "torch")]
-pub use torch::TorchEmitter;
+pub use preset::Preset;

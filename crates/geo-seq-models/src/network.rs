@@ -1,77 +1,29 @@
 use std::path::Path;
+use std::sync::Arc;
 
-use geo_core::{
-    Annotation, Corpus, Document, Error, Floats, Format, Marginals, Model, Result, Segmenter, Sentence,
-    TagSet, Tagger, Tokenizer,
-};
+use geo_core::{Corpus, Floats, Format, Material, Result, Sentence, Stopping};
 use geo_crf::{Decoder, Emitter};
 use ndarray::Array2;
-use rand::{RngExt, SeedableRng};
-use rand_chacha::ChaCha8Rng;
-use serde::{Deserialize, Serialize};
 
 use crate::TrainConfig;
-use crate::batch::Batch;
-use crate::layers::{Layers, TRANSITIONS, Weights};
+use crate::bert::Checkpoint;
+use crate::layers::TRANSITIONS;
 use crate::native::Native;
-use crate::vocabulary::Vocabulary;
+use crate::stored::Stored;
 
-/// All that a model file holds.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Stored {
-    pub config: TrainConfig,
-    pub segmenter: Segmenter,
-    pub tag_set: TagSet,
-    pub vocabulary: Vocabulary,
-    pub layers: Layers,
-    pub weights: Weights,
+#[derive(Clone, Debug)]
+enum Backend {
+    Native(Arc<Native>),
+    /// A tensor is not `Sync`.
+    #[cfg(feature = "torch")]
+    Torch(Arc<std::sync::Mutex<crate::torch::Engine>>),
 }
 
-impl Stored {
-    /// A network for `corpus` with random weights.
-    pub fn random(corpus: &Corpus, config: &TrainConfig) -> Result<Self> {
-        let (segmenter, tag_set) = (Segmenter::learn(corpus), TagSet::new(config.scheme, corpus.labels())?);
-        let sentences: Vec<_> = corpus.iter().flat_map(|document| segmenter.sentences(document)).collect();
-        let vocabulary = Vocabulary::of(sentences.iter().flat_map(Sentence::surfaces));
-        let layers = config.architecture.layers(vocabulary.size(), tag_set.size());
-        let requirement = "made of sizes above 0, branches of equal width and dropout rates below 1";
-        let shapes = layers.shapes(vocabulary.size(), tag_set.size());
-        let shapes = shapes.ok_or(Error::BadSetting { name: "architecture", requirement })?;
-
-        let mut random = ChaCha8Rng::seed_from_u64(config.seed);
-        let weights = shapes.into_iter().map(|(name, shape)| {
-            let bound = match shape[..] {
-                [_, _] if name == TRANSITIONS => 0.0,
-                [_, _] if name == "embedding.weight" => 1.0,
-                [_, inputs] => (inputs as f32).sqrt().recip(),
-                _ => 0.0,
-            };
-            (name, Floats((0..shape.iter().product()).map(|_| random.random_range(-bound..=bound)).collect()))
-        });
-        Ok(Self {
-            config: config.clone(),
-            weights: weights.collect(),
-            segmenter,
-            tag_set,
-            vocabulary,
-            layers,
-        })
-    }
-
-    pub fn shapes(&self) -> Option<Vec<(String, Vec<usize>)>> {
-        self.layers.shapes(self.vocabulary.size(), self.tag_set.size())
-    }
-
-    pub fn batch(&self, sentences: &[&Sentence]) -> Batch {
-        Batch::new(&sentences.iter().map(|sentence| self.vocabulary.encode(sentence)).collect::<Vec<_>>())
-    }
-}
-
-/// A neural tagger on the native backend.
+/// A neural tagger.
 #[derive(Clone, Debug)]
 pub struct Network {
-    pub(crate) stored: Stored,
-    native: Native,
+    pub(crate) stored: Arc<Stored>,
+    backend: Backend,
     decoder: Decoder,
 }
 
@@ -84,24 +36,25 @@ impl Network {
         remedy: "make a model with `geokg train`",
     };
 
-    /// Trains with no dev corpus and no report; [`Trainer::train`](geo_core::Trainer::train) takes both.
+    /// Trains afresh with no report; [`Trainer::train`](geo_core::Trainer::train) can do more.
     ///
     /// # Errors
     /// If there is nothing to learn from, a setting is out of range, or training fails.
     #[cfg(feature = "torch")]
     pub fn train(corpus: &Corpus, config: &TrainConfig) -> Result<Self> {
-        geo_core::Trainer::train(config, corpus, None, &mut |_| {})
+        geo_core::Trainer::train(config, corpus, None, geo_core::Run::default())
     }
 
     /// The network that training on `corpus` would start from. It is as fast as a trained one.
     ///
     /// # Errors
-    /// If the corpus has no entities, or the architecture is impossible.
+    /// If the corpus has no entities, the architecture is impossible, or BERT cannot be had.
     pub fn untrained(corpus: &Corpus, config: &TrainConfig) -> Result<Self> {
-        Ok(Self::new(Stored::random(corpus, config)?).expect("weights made to fit"))
+        let material = Material::new(corpus, None, Stopping { hold_out: false, ..config.stopping }, 0);
+        Self::new(Stored::untrained(&material, config)?).ok_or(geo_core::Error::Diverged)
     }
 
-    /// Reads what [`Model::save`] wrote.
+    /// Reads what [`Model::save`](geo_core::Model::save) wrote.
     ///
     /// # Errors
     /// If the file is missing, damaged or of another kind.
@@ -109,6 +62,32 @@ impl Network {
         let path = path.as_ref();
         Self::new(Self::FORMAT.load(path)?)
             .ok_or_else(|| Self::FORMAT.damaged(path, "its weights do not fit its layers"))
+    }
+
+    /// A BERT that was fine-tuned for token classification with `transformers`, from a folder or
+    /// by its name on the Hugging Face hub. A word takes the tag of its first piece.
+    ///
+    /// # Errors
+    /// If it cannot be had, or is not such a model.
+    pub fn pretrained(name: impl AsRef<Path>) -> Result<Self> {
+        let checkpoint = Checkpoint::open(name.as_ref())?;
+        Self::new(checkpoint.classifier()?)
+            .ok_or_else(|| checkpoint.unfit("its weights do not fit its configuration"))
+    }
+
+    /// The same network, tagging with libtorch's own layers on `device`.
+    ///
+    /// # Errors
+    /// If there is no such device.
+    #[cfg(feature = "torch")]
+    pub fn on_libtorch(&self, device: crate::Device) -> Result<Self> {
+        let engine = crate::torch::Engine::for_tagging(&self.stored, device)?;
+        Ok(Self { backend: Backend::Torch(Arc::new(engine.into())), ..self.clone() })
+    }
+
+    /// The settings that it was trained with.
+    pub fn config(&self) -> TrainConfig {
+        TrainConfig { lexicon: self.stored.inputs.lexicon.clone(), ..self.stored.config.clone() }
     }
 
     /// `None` unless every weight is there, finite and of its layer's size.
@@ -121,38 +100,27 @@ impl Network {
                 return None;
             }
         }
-        let decoder =
-            Decoder::new(stored.segmenter.clone(), stored.tag_set.clone(), &stored.weights[TRANSITIONS].0)?;
-        Some(Self { native: Native::new(&stored.layers, &stored.weights), stored, decoder })
+        let decoder = stored.decoder(&stored.weights[TRANSITIONS].0)?;
+        let backend = Backend::Native(Native::new(&stored.layers, &stored.inputs, &stored.weights).into());
+        Some(Self { stored: stored.into(), backend, decoder })
     }
 }
 
 impl Emitter for Network {
     fn emissions(&self, sentences: &[&Sentence]) -> Result<Array2<f32>> {
-        Ok(self.native.emissions(&self.stored.batch(sentences)))
+        let batch = self.stored.batch(sentences);
+        match &self.backend {
+            Backend::Native(native) => Ok(native.output(&batch)),
+            #[cfg(feature = "torch")]
+            Backend::Torch(engine) => {
+                engine.lock().unwrap_or_else(std::sync::PoisonError::into_inner).emissions(&batch)
+            }
+        }
+    }
+
+    fn is_shared(&self) -> bool {
+        matches!(self.backend, Backend::Native(_))
     }
 }
 
-impl Tagger for Network {
-    fn find(&self, document: &Document) -> Result<Vec<Annotation>> {
-        Ok(self.find_all(std::slice::from_ref(document))?.remove(0))
-    }
-
-    fn find_all(&self, documents: &[Document]) -> Result<Vec<Vec<Annotation>>> {
-        self.decoder.find_all(self, documents)
-    }
-}
-
-impl Model for Network {
-    fn tag_set(&self) -> &TagSet {
-        self.decoder.tag_set()
-    }
-
-    fn marginals(&self, document: &Document) -> Result<Marginals> {
-        self.decoder.marginals(self, document)
-    }
-
-    fn save(&self, path: &Path) -> Result<()> {
-        Self::FORMAT.save(path, &self.stored)
-    }
-}
+geo_crf::impl_model!(Network);

@@ -1,23 +1,13 @@
 //! The networks on both backends.
 
-use geo_core::{Corpus, Dictionary, Document, Model, Sentence, Tagger, Term, Tokenizer, Words};
+mod common;
+
+use common::{config, configs, corpus};
+use geo_core::{Corpus, Document, Lexicon, Model, Sentence, Tagger, Tokenizer, Word, Words};
 use geo_crf::Emitter;
-use geo_seq_models::{Architecture, Network, TrainConfig};
-use ndarray::s;
-
-fn corpus() -> Corpus {
-    let minerals = ["黄铁矿", "辉钼矿", "方铅矿", "pyrite"];
-    let labeller = Dictionary::new(&minerals.map(|name| Term::new(name, "矿物"))).unwrap();
-    let frames = ["钻孔中见{}。", "脉内有{}和水。", "{}广泛分布。", "见{}"];
-    minerals
-        .iter()
-        .flat_map(|name| frames.map(|frame| labeller.tag(&frame.replace("{}", name)).unwrap()))
-        .collect()
-}
-
-fn presets() -> [Architecture; 2] {
-    [Architecture::bilstm(), Architecture::multi_branch_bigru()]
-}
+use geo_embed::Vectors;
+use geo_seq_models::{Algorithm, Grouping, Input, Key, Network, Preset, Source};
+use ndarray::{array, s};
 
 fn sentences(documents: &[Document]) -> Vec<Sentence<'_>> {
     documents.iter().flat_map(|document| Words.sentences(document)).collect()
@@ -26,43 +16,95 @@ fn sentences(documents: &[Document]) -> Vec<Sentence<'_>> {
 #[test]
 fn a_sentence_scores_the_same_alone_and_in_any_batch() {
     let documents: Vec<_> =
-        ["见黄铁矿", &"脉内有水".repeat(50), "矿"].repeat(5).into_iter().map(Document::new).collect();
+        ["见黄铁矿", &"脉内有水".repeat(50), "矿"].repeat(3).into_iter().map(Document::new).collect();
     let sentences = sentences(&documents);
-    for architecture in presets() {
-        let network = Network::untrained(&corpus(), &TrainConfig::new(architecture)).unwrap();
+    for (config, name) in configs() {
+        let network = Network::untrained(&corpus(), &config).unwrap();
         let alone = network.emissions(&[&sentences[0]]).unwrap();
         for count in 2..=sentences.len() {
             let batched = network.emissions(&sentences[..count].iter().collect::<Vec<_>>()).unwrap();
-            assert_eq!(batched.slice(s![..4, ..]), alone);
+            assert_eq!(batched.slice(s![..4, ..]), alone, "{name}");
         }
     }
 }
 
 #[test]
-fn a_saved_network_of_any_size_needs_no_options() {
-    let architecture = Architecture { embedding: 7, hidden: 5, depths: vec![2, 1], ..Architecture::bilstm() };
-    let network = Network::untrained(&corpus(), &TrainConfig::new(architecture)).unwrap();
+fn even_an_untrained_network_gives_only_legal_paths() {
+    for (config, name) in configs() {
+        let network = Network::untrained(&corpus(), &config).unwrap();
+        let (tags, marginals) =
+            (network.tag_set(), network.marginals(&Document::new("见黄铁矿和水")).unwrap());
+        let (first, last) =
+            (marginals.probabilities.row(0), marginals.probabilities.row(marginals.tokens.len() - 1));
+        for tag in 0..tags.size() {
+            assert_eq!(
+                (first[tag] > 0.0, last[tag] > 0.0),
+                (tags.allows(0, tag), tags.allows(tag, 0)),
+                "{name}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_soft_lexicon_model_carries_its_sizes_lexicon_and_vectors() {
+    let mut config = config(Preset::SoftLexicon);
+    let words = Source::Words(Grouping::Positions, Key::Word);
+    config.architecture.inputs =
+        vec![Input::Learnt(Source::Tokens, 7), Input::Pretrained(words, 9, Algorithm::Glove)];
+    (config.architecture.hidden, config.architecture.depths) = (5, vec![2, 1]);
+    config.vectors = Some(
+        Vectors::new(&["铌钽铁砂", "黄铁矿", "iron_ore"], array![[1.0, 0.0], [0.0, 2.0], [3.0, 1.0]])
+            .unwrap()
+            .into(),
+    );
+    let without = Network::untrained(&corpus(), &config).unwrap();
+    config.lexicon = Lexicon::new(vec![Word::new("铌钽铁砂"), Word::new("Iron ore")]).unwrap();
+    let network = Network::untrained(&corpus(), &config).unwrap();
+
     let folder = tempfile::tempdir().unwrap();
     network.save(&folder.path().join("模型")).unwrap();
-    let (loaded, document) =
-        (Network::load(folder.path().join("模型")).unwrap(), Document::new("见 Galena 和黄铁矿"));
-    assert_eq!(loaded.tag_set().labels(), ["矿物"]);
+    let loaded = Network::load(folder.path().join("模型")).unwrap();
     assert_eq!(
-        loaded.marginals(&document).unwrap().probabilities,
-        network.marginals(&document).unwrap().probabilities
+        (loaded.tag_set().labels(), loaded.config().lexicon),
+        (&["矿物".to_owned()][..], config.lexicon)
     );
+    for text in ["见铌钽铁砂", "见 iron ore"] {
+        let [loaded, network, without] = [&loaded, &network, &without]
+            .map(|model| model.marginals(&Document::new(text)).unwrap().probabilities);
+        assert_eq!(loaded, network);
+        assert_ne!(loaded, without);
+    }
     assert_eq!(loaded.tag("").unwrap().entities().len(), 0);
 }
 
 #[test]
+fn word_level_networks_tag_words() {
+    let network = Network::untrained(&corpus(), &config(Preset::CharCnn)).unwrap();
+    let document = Document::new("花岗岩广泛分布 in Perth");
+    let words: Vec<_> = network
+        .marginals(&document)
+        .unwrap()
+        .tokens
+        .into_iter()
+        .map(|token| &document.text()[token])
+        .collect();
+    assert_eq!(words, ["花岗岩", "广泛", "分布", "in", "Perth"]);
+}
+
+#[test]
 fn an_impossible_architecture_is_an_error() {
-    let empty = Architecture { hidden: 0, ..Architecture::bilstm() };
-    assert!(Network::untrained(&corpus(), &TrainConfig::new(empty)).is_err());
+    let (mut narrow, mut blind) = (config(Preset::Bilstm), config(Preset::Bilstm));
+    (narrow.architecture.hidden, blind.architecture.inputs) = (0, Vec::new());
+    assert!(
+        Network::untrained(&corpus(), &narrow).is_err() && Network::untrained(&corpus(), &blind).is_err()
+    );
+    assert!(Network::untrained(&Corpus::default(), &config(Preset::Bilstm)).is_err());
 }
 
 #[cfg(feature = "torch")]
 mod on_libtorch {
-    use geo_seq_models::{Cell, TorchEmitter};
+    use geo_seq_models::{Cell, Device};
     use proptest::prelude::*;
     use proptest::test_runner::RngSeed;
 
@@ -72,53 +114,62 @@ mod on_libtorch {
     fn assert_backends_agree(network: &Network, documents: &[Document]) {
         let sentences = sentences(documents);
         let batch: Vec<_> = sentences.iter().collect();
-        let difference =
-            network.emissions(&batch).unwrap() - TorchEmitter::new(network).emissions(&batch).unwrap();
+        let difference = network.emissions(&batch).unwrap()
+            - network.on_libtorch(Device::Cpu).unwrap().emissions(&batch).unwrap();
         assert!(difference.iter().all(|error| error.abs() < 1e-4), "{difference}");
     }
 
     #[test]
-    fn both_presets_learn_and_then_agree_with_libtorch() {
-        for architecture in presets() {
-            let config = TrainConfig { epochs: Some(10), ..TrainConfig::new(architecture) };
+    fn every_preset_learns_and_then_agrees_with_libtorch() {
+        for (mut config, name) in configs() {
+            (config.bert.learning_rate, config.epochs, config.architecture.input_dropout) = (0.003, Some(25), 0.1);
             let network = Network::train(&corpus(), &config).unwrap();
-            assert_eq!(network.evaluate(&corpus()).unwrap().overall.f1(), 100.0);
+            assert_eq!(network.evaluate(&corpus()).unwrap().overall.f1(), 100.0, "{name}");
             assert_backends_agree(&network, &corpus());
-            assert_backends_agree(&network, &[Document::new("脉内有黄铁矿和水，".repeat(60))]);
+            assert_backends_agree(&network, &[Document::new("脉内有黄铁矿和 Galena 水，".repeat(60))]);
+            assert_eq!(
+                network.on_libtorch(Device::Cpu).unwrap().evaluate(&corpus()).unwrap().overall.f1(),
+                100.0
+            );
         }
-    }
-
-    #[test]
-    fn a_seed_fixes_the_model() {
-        let train = |seed| {
-            let config = TrainConfig { epochs: Some(1), seed, ..TrainConfig::new(Architecture::bilstm()) };
-            Network::train(&corpus(), &config).unwrap().marginals(&corpus()[0]).unwrap().probabilities
-        };
-        assert_eq!(train(1), train(1));
-        assert_ne!(train(1), train(2));
     }
 
     #[test]
     fn a_vocabulary_too_large_for_tables_agrees_too() {
         let mut corpus = corpus();
         corpus.extend([Document::new((0..9000).map(|n| format!("w{n} ")).collect::<String>())]);
-        let network = Network::untrained(&corpus, &TrainConfig::new(Architecture::bilstm())).unwrap();
+        let network = Network::untrained(&corpus, &config(Preset::Bilstm)).unwrap();
         assert_backends_agree(&network, &[Document::new("w8999 见 w1 other")]);
     }
 
+    fn inputs() -> Vec<Input> {
+        let words =
+            [Source::Words(Grouping::Positions, Key::Word), Source::Words(Grouping::Orders, Key::Class)];
+        let learnt = [Source::Tokens, Source::Bigrams, Source::Segments].into_iter().chain(words);
+        learnt
+            .zip(3..)
+            .map(|(source, size)| Input::Learnt(source, size))
+            .chain([Input::Spelling(19), Input::Bert])
+            .collect()
+    }
+
     proptest! {
-        #![proptest_config(ProptestConfig { cases: 32, rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+        #![proptest_config(ProptestConfig { cases: 48, rng_seed: RngSeed::Fixed(1), ..Default::default() })]
 
         #[test]
         fn any_network_agrees_with_libtorch(
             cell in prop::sample::select(vec![Cell::Gru, Cell::Lstm]),
-            (embedding, hidden) in (1..40usize, 1..70usize),
-            depths in prop::collection::vec(1..4usize, 1..4),
-            texts in prop::collection::vec("[见黄铁矿水新A1]{1,70}", 1..16),
+            inputs in prop::sample::subsequence(inputs(), 1..4),
+            hidden in 1..70usize,
+            depths in prop::collection::vec(1..4usize, 0..4),
+            texts in prop::collection::vec("[见黄铁矿水新Ae1]{1,70}", 1..16),
             seed: u64,
         ) {
-            let architecture = Architecture { cell, embedding, hidden, depths, ..Architecture::bilstm() };
-            let network = Network::untrained(&corpus(), &TrainConfig { seed, ..TrainConfig::new(architecture) }).unwrap();
+            let (mut config, mut corpus) = (config(Preset::Bilstm), corpus());
+            corpus.extend([Document::new("Aeolian sand lies here. ".repeat(20))]);
+            config.seed = seed;
+            config.architecture = geo_seq_models::Architecture { cell, inputs, hidden, depths, ..config.architecture };
+            let network = Network::untrained(&corpus, &config).unwrap();
             assert_backends_agree(&network, &texts.into_iter().map(Document::new).collect::<Vec<_>>());
         }
     }

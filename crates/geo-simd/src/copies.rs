@@ -2,7 +2,7 @@
 
 use fearless_simd::{dispatch, f32x8, prelude::*};
 
-use crate::gates::sigmoid;
+use crate::functions::sigmoid;
 use crate::{Isa, LANES, ROW_LANES, SharedRows};
 
 /// Output rows that a step takes at once: a word and five negative samples.

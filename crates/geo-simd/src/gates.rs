@@ -7,33 +7,7 @@ use fearless_simd::{dispatch, prelude::*};
 use serde::{Deserialize, Serialize};
 
 use crate::Isa;
-
-/// `1 / (1 + 2^(scale x))`, within 3e-7.
-#[inline(always)]
-fn logistic<S: Simd>(simd: S, x: S::f32s, scale: f32) -> S::f32s {
-    // Adding this leaves the nearest integer, with the exponent's bias, in the low bits.
-    const ROUNDER: f32 = 12_582_912.0 + 127.0;
-    const LN_2: f32 = std::f32::consts::LN_2;
-    let power = (x * scale).max(-40.0).min(40.0);
-    let rounded = power + ROUNDER;
-    let rest = (power - (rounded - ROUNDER)) * LN_2;
-    let mut series = S::f32s::splat(simd, 1.0 / 720.0);
-    for coefficient in [1.0 / 120.0, 1.0 / 24.0, 1.0 / 6.0, 0.5, 1.0, 1.0] {
-        series = series.mul_add(rest, coefficient);
-    }
-    let whole = S::f32s::from_bits(rounded.to_bits() << 23);
-    S::f32s::splat(simd, 1.0) / series.mul_add(whole, 1.0)
-}
-
-#[inline(always)]
-pub(crate) fn sigmoid<S: Simd>(simd: S, x: S::f32s) -> S::f32s {
-    logistic(simd, x, -std::f32::consts::LOG2_E)
-}
-
-#[inline(always)]
-fn tanh<S: Simd>(simd: S, x: S::f32s) -> S::f32s {
-    logistic(simd, x, -2.0 * std::f32::consts::LOG2_E).mul_add(2.0, -1.0)
-}
+use crate::functions::{sigmoid, tanh};
 
 /// A kind of recurrent unit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

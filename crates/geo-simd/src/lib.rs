@@ -10,18 +10,22 @@
 //! assert_eq!(output[..2], [3.5, 7.5]);
 //! ```
 
+mod adam;
 mod chain;
 mod copies;
 mod embedding;
+mod functions;
 mod gates;
 mod isa;
 mod linear;
 mod memory;
 mod shared;
 
+pub use adam::Adam;
 pub use chain::{exp_shifted, max_plus, mix};
 pub use copies::{Context, Copies, Lesson};
 pub use embedding::{BYTE_ROWS, ROW_LANES, byte_dots, dots, glove_step, repel};
+pub use functions::{gelu, softmax};
 pub use gates::{Cell, Products};
 pub use isa::{Isa, LANES};
 pub use linear::Linear;

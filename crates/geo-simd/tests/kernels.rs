@@ -1,6 +1,6 @@
 //! Every kernel against its plain reference, on every instruction set that this processor runs.
 
-use geo_simd::{Cell, Isa, LANES, Linear, Products, exp_shifted, max_plus, mix};
+use geo_simd::{Cell, Isa, LANES, Linear, Products, exp_shifted, gelu, max_plus, mix, softmax};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use rand::{RngExt, SeedableRng};
@@ -27,6 +27,30 @@ fn plain_unit(cell: Cell, values: [f64; 9]) -> (f64, f64) {
 
 proptest! {
     #![proptest_config(ProptestConfig { cases: 96, rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+
+    #[test]
+    fn gelu_is_the_value_times_the_normal_integral(scale in 0.1..12f32, seed: u64) {
+        let values = numbers(seed, scale)(2 * LANES);
+        let density = |t: f64| (-t * t / 2.0).exp() / std::f64::consts::TAU.sqrt();
+        let plain = |x: f64| x * (0.5 + (0..4000).map(|step| density((f64::from(step) + 0.5) * x / 4000.0) * x / 4000.0).sum::<f64>());
+        for isa in Isa::all() {
+            let mut fast = values.clone();
+            gelu(isa, &mut fast);
+            prop_assert!(fast.iter().zip(&values).all(|(&y, &x)| (f64::from(y) - plain(x.into())).abs() < 1e-6));
+        }
+    }
+
+    #[test]
+    fn softmax_is_the_plain_one(count in 1..=3 * LANES, scale in 0.01..2f32, seed: u64) {
+        let values = numbers(seed, 100.0)(3 * LANES);
+        let power = |at: usize| if at < count { (f64::from(values[at]) * f64::from(scale)).exp() } else { 0.0 };
+        let total: f64 = (0..count).map(power).sum();
+        for isa in Isa::all() {
+            let mut fast = values.clone();
+            softmax(isa, &mut fast, count, scale);
+            prop_assert!(fast.iter().enumerate().all(|(at, &share)| (f64::from(share) - power(at) / total).abs() < 1e-5));
+        }
+    }
 
     #[test]
     fn linear_is_the_plain_product(rows in 0..40usize, inputs in 1..40usize, outputs in 1..300usize, seed: u64) {

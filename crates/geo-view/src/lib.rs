@@ -12,10 +12,12 @@
 //! ```
 
 mod columns;
+mod comparison;
 mod map;
 mod overview;
 mod page;
 
 pub use columns::side_by_side;
+pub use comparison::{Comparison, CurvePoint, Figures, Mistake, MistakeKind, ModelReport, RunReport};
 pub use map::{Map, MapPoint};
 pub use overview::{Heading, overview};

@@ -2,10 +2,11 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use geo_core::Tagger;
-use geo_pipeline::{Arch, Built, Event, Folder, Source, load_model};
+use geo_pipeline::{Arch, Built, Event, Folder, Source, load_model_on};
 use serde_json::json;
 
-use super::options::{DomainOption, TermOptions, TrainingOptions, arch_parser};
+use super::options::{DomainOption, TermOptions};
+use super::training::{TrainingOptions, arch_parser};
 use crate::input::Inputs;
 use crate::output::report;
 use crate::progress::Steps;
@@ -31,21 +32,23 @@ pub struct Build {
     train: Option<Arch>,
     #[command(flatten)]
     terms: TermOptions,
-    #[command(flatten)]
-    training: TrainingOptions,
     /// Print the report as JSON
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    training: TrainingOptions,
 }
 
 impl Build {
     pub fn run(self) -> Result<()> {
-        let training = self.train.map(|arch| self.training.training(arch)).transpose()?;
+        let training = self.training.training(self.train)?;
+        let device = training.device;
+        let training = self.train.map(|_| training.check(&[]).map(|()| training)).transpose()?;
         let (domain, folder) = (self.domain.load()?, Folder::new(&self.output));
         let corpus = self.inputs.files()?.corpus()?;
 
         let tagger: Box<dyn Tagger> = match (&self.model, &self.terms.terms) {
-            (Some(model), _) => load_model(model)?,
+            (Some(model), _) => load_model_on(model, device)?,
             (None, Some(table)) => Box::new(domain.read_dictionary(table, self.terms.order())?),
             (None, None) if training.is_some() => {
                 Box::new(domain.seed_dictionary(&corpus, self.terms.order())?)

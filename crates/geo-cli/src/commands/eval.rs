@@ -6,6 +6,7 @@ use geo_core::{Counts, Orphans, Scores};
 use geo_corpus::Reader;
 use serde_json::{Value, json};
 
+use super::options::DeviceOption;
 use crate::input::Files;
 use crate::output::report;
 use crate::progress::note;
@@ -29,6 +30,11 @@ pub struct Eval {
     /// Score each document's distinct names instead of every span
     #[arg(long)]
     names: bool,
+    /// Score each token's BIO tag instead, which gives credit for part of a name
+    #[arg(long, conflicts_with = "names")]
+    tokens: bool,
+    #[command(flatten)]
+    device: DeviceOption,
     /// Print the scores as JSON
     #[arg(long)]
     json: bool,
@@ -38,30 +44,31 @@ impl Eval {
     pub fn run(self) -> Result<()> {
         let mut reader =
             Reader { orphans: if self.strict { Orphans::Drop } else { Orphans::Keep }, ..Reader::default() };
-        let mut gold = Files::of([&self.gold], reader)?.corpus()?;
+        let mut gold = Files::of([&self.gold], reader.clone())?.corpus()?;
         if self.strict && gold.labels().is_empty() && self.gold.exists() {
             // Gold that never opens an entity is IO, whose tags cannot break it.
             reader.orphans = Orphans::Keep;
-            gold = Files::of([&self.gold], reader)?.corpus()?;
+            gold = Files::of([&self.gold], reader.clone())?.corpus()?;
         }
         let mut predicted = match &self.predicted {
-            Some(path) => Files::of([path], reader)?.corpus()?,
+            Some(path) => Files::of([path], reader.clone())?.corpus()?,
             None => gold.clone(),
         };
         if let Some(model) = &self.model {
-            geo_pipeline::load_model(model)?.tag_all(&mut predicted)?;
+            self.device.load(model)?.tag_all(&mut predicted)?;
         }
-        let score = if self.names { Scores::distinct_names } else { Scores::exact_spans };
+        let (score, unit): (fn(_, _) -> _, _) = match (self.names, self.tokens) {
+            (true, _) => (Scores::distinct_names, "distinct names"),
+            (_, true) => (Scores::token_tags, "token tags"),
+            _ => (Scores::exact_spans, "exact spans"),
+        };
         let source = self.predicted.as_ref().unwrap_or(&self.gold).display();
         let scores = score(&gold, &predicted).map_err(|error| anyhow!("{source}: {error}"))?;
         if scores.overall.gold == 0 {
             note(format_args!("warning: {} has no labelled entity", self.gold.display()));
         }
 
-        let (unit, mode) = (
-            if self.names { "distinct names" } else { "exact spans" },
-            if self.strict { "strict" } else { "conlleval" },
-        );
+        let mode = if self.strict { "strict" } else { "conlleval" };
         let mut value = figures(&scores.overall);
         value["types"] = json!(
             scores.types.iter().map(|(label, counts)| (label, figures(counts))).collect::<BTreeMap<_, _>>()

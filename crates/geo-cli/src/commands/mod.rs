@@ -1,4 +1,5 @@
 mod build;
+mod compare;
 mod convert;
 mod embed;
 mod eval;
@@ -7,6 +8,7 @@ mod options;
 mod seeds;
 mod tag;
 mod train;
+mod training;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -17,6 +19,7 @@ pub enum Command {
     Train(train::Train),
     Tag(tag::Tag),
     Eval(eval::Eval),
+    Compare(compare::Compare),
     #[command(subcommand)]
     Embed(embed::Embed),
 }
@@ -31,6 +34,7 @@ impl Command {
             Self::Train(command) => command.run(),
             Self::Tag(command) => command.run(),
             Self::Eval(command) => command.run(),
+            Self::Compare(command) => command.run(),
             Self::Embed(command) => command.run(),
         }
     }

@@ -1,11 +1,11 @@
 //! Options that several commands share.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use clap::builder::{PossibleValuesParser, TypedValueParser};
-use geo_core::MatchOrder;
-use geo_pipeline::{Arch, Domain, Training};
+
+use geo_core::{MatchOrder, Model};
+use geo_pipeline::{Device, Domain};
 
 #[derive(clap::Args)]
 pub struct DomainOption {
@@ -47,24 +47,28 @@ impl TermOptions {
     }
 }
 
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum DeviceName {
+    Cpu,
+    Cuda,
+}
+
 #[derive(clap::Args)]
-pub struct TrainingOptions {
-    /// Passes over the corpus in training [default: by the model and the size of the corpus]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
-    epochs: Option<u32>,
-    /// Seeds all that training draws at random
-    #[arg(long, default_value_t = 0)]
-    seed: u64,
+pub struct DeviceOption {
+    /// Where a network computes
+    #[arg(long, default_value = "cpu", ignore_case = true)]
+    device: DeviceName,
 }
 
-impl TrainingOptions {
-    pub fn training(&self, arch: Arch) -> Result<Training> {
-        let mut training = Training::new(arch)?;
-        (training.epochs, training.seed) = (self.epochs.map(|epochs| epochs as usize), self.seed);
-        Ok(training)
+impl DeviceOption {
+    pub fn device(&self) -> Device {
+        match self.device {
+            DeviceName::Cpu => Device::Cpu,
+            DeviceName::Cuda => Device::Cuda,
+        }
     }
-}
 
-pub fn arch_parser() -> impl TypedValueParser<Value = Arch> {
-    PossibleValuesParser::new(Arch::ALL.map(Arch::name)).try_map(|name| name.parse())
+    pub fn load(&self, model: &Path) -> Result<Box<dyn Model>> {
+        Ok(geo_pipeline::load_model_on(model, self.device())?)
+    }
 }

@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use geo_core::Tagger;
 
-use super::options::DomainOption;
+use super::options::{DeviceOption, DomainOption};
 use crate::input::{Inputs, keep_apart};
 use crate::output::DocumentOutput;
 
@@ -15,9 +15,11 @@ pub struct Tag {
     inputs: Inputs,
     #[command(flatten)]
     domain: DomainOption,
-    /// A model from `geokg train`
+    /// A model from `geokg train`, or a fine-tuned BERT: its folder, or its name on the hub
     #[arg(long, conflicts_with = "domain")]
     model: Option<PathBuf>,
+    #[command(flatten)]
+    device: DeviceOption,
     #[command(flatten)]
     output: DocumentOutput,
 }
@@ -27,7 +29,7 @@ impl Tag {
         let files = self.inputs.files()?;
         keep_apart(files.paths.iter().chain(&self.model), self.output.output.as_deref())?;
         let tagger: Box<dyn Tagger> = match &self.model {
-            Some(model) => geo_pipeline::load_model(model)?,
+            Some(model) => self.device.load(model)?,
             None => Box::new(self.domain.load()?.patterns()?),
         };
         self.output.write(files.stream(), Some(&*tagger))

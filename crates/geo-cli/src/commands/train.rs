@@ -1,15 +1,18 @@
 use std::path::PathBuf;
+use std::sync::Once;
 use std::time::Instant;
 
 use anyhow::{Result, bail};
-use geo_core::Corpus;
-use geo_pipeline::Arch;
+use geo_core::{Corpus, Model, Progress, Run};
+use geo_corpus::shared_sentences;
+use geo_pipeline::{Arch, Training};
 use serde_json::json;
 
-use super::options::{TrainingOptions, arch_parser};
-use crate::input::{Files, Inputs, keep_apart};
+use super::training::{TrainingOptions, arch_parser, check_corpus};
+use crate::input::{Inputs, keep_apart};
+use crate::interrupt;
 use crate::output::report;
-use crate::progress::Steps;
+use crate::progress::{Steps, note};
 
 /// Train a tagger on labelled documents
 #[derive(clap::Args)]
@@ -18,53 +21,131 @@ pub struct Train {
     #[command(flatten)]
     inputs: Inputs,
     /// The kind of model
-    #[arg(long, value_parser = arch_parser(), ignore_case = true)]
-    arch: Arch,
+    #[arg(long, value_parser = arch_parser(), ignore_case = true, required_unless_present = "from")]
+    arch: Option<Arch>,
     /// The file to write, replacing any that is there
     #[arg(short, long, value_name = "MODEL")]
     output: PathBuf,
-    /// Labelled documents on which to choose the best epoch
+    /// Labelled documents on which to choose the best epoch [default: a tenth of the corpus]
     #[arg(long, value_name = "FILE")]
-    dev: Option<PathBuf>,
-    #[command(flatten)]
-    training: TrainingOptions,
+    dev: Vec<PathBuf>,
+    /// The test set, only to check that the corpus shares no sentence with it
+    #[arg(long, value_name = "FILE")]
+    test: Vec<PathBuf>,
+    /// Fine-tune this model on the corpus, which may have new types
+    #[arg(long, value_name = "MODEL")]
+    from: Option<PathBuf>,
+    /// Let that model forget the types that the corpus lacks
+    #[arg(long, requires = "from")]
+    forget_types: bool,
+    /// Go on with a run that was stopped, from MODEL.checkpoint
+    #[arg(long)]
+    resume: bool,
     /// Print the report as JSON
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    training: TrainingOptions,
+}
+
+/// How a run went.
+#[derive(Default)]
+struct Course {
+    epochs: f32,
+    best_f1: Option<f64>,
 }
 
 impl Train {
     pub fn run(self) -> Result<()> {
-        let (training, files) = (self.training.training(self.arch)?, self.inputs.files()?);
-        keep_apart(files.paths.iter().chain(&self.dev), Some(&self.output))?;
+        let files = self.inputs.files()?;
+        keep_apart(
+            files.paths.iter().chain(&self.dev).chain(&self.test).chain(self.training.paths()),
+            Some(&self.output),
+        )?;
         geo_core::check_writable(&self.output)?;
-        let corpus = labelled(&files)?;
-        let dev = self.dev.as_ref().map(|dev| labelled(&Files::of([dev], files.reader)?)).transpose()?;
+        let (path, checkpoint) = (self.output.display(), self.checkpoint());
+        if self.resume && !checkpoint.exists() {
+            bail!(
+                "{}: there is no such checkpoint, so no run is unfinished\nhint: start one without --resume; to train a finished model further, add --from {path}",
+                checkpoint.display()
+            );
+        }
+        let training = Training {
+            base: self.from.clone(),
+            forget_types: self.forget_types,
+            ..self.training.training(self.arch)?
+        };
+        training.check(&[])?;
+        let corpus = files.labelled()?;
+        let read =
+            |paths: &[PathBuf]| (!paths.is_empty()).then(|| files.others(paths)?.labelled()).transpose();
+        let (dev, test) = (read(&self.dev)?, read(&self.test)?);
+        let shared = [(&dev, "dev"), (&test, "test")]
+            .map(|(other, role)| shared_sentences(&corpus, other.as_ref()?, role));
+        let findings = check_corpus(&files.reader, &corpus, shared.into_iter().flatten())?;
 
-        let (started, mut steps) = (Instant::now(), Steps::new());
-        let model = training.run(&corpus, dev.as_ref(), &mut |progress| steps.training(progress))?;
-        drop(steps);
-        let seconds = started.elapsed().as_secs_f64();
-        model.save(&self.output)?;
+        let started = Instant::now();
+        let (model, course) = self.train(&training, &corpus, dev.as_ref())?;
+        let (seconds, stopped) = (started.elapsed().as_secs_f64(), interrupt::has_happened());
+        // An early Ctrl-C often means that the command was a mistake.
+        let saves = !(stopped && course.epochs < 1.0 && self.output.exists());
+        if saves {
+            model.save(&self.output)?;
+        }
+        if stopped {
+            note(format_args!("Stopped. To go on, run the same command with --resume."));
+        } else if checkpoint.exists() {
+            std::fs::remove_file(&checkpoint).map_err(geo_core::Error::writing(&checkpoint))?;
+        }
 
-        let dev_f1 = dev.map(|dev| model.evaluate(&dev)).transpose()?.map(|scores| scores.overall.f1());
-        let (arch, path, types) =
-            (self.arch.name(), self.output.display().to_string(), model.tag_set().labels());
+        let (arch, types) = (self.arch.map(Arch::name), model.tag_set().labels());
+        let measured = if dev.is_some() { "" } else { ", on a held-out part of the corpus" };
         let text = format!(
-            "Trained {arch} on {} documents in {seconds:.1} s\nTypes: {}\n{}Wrote {path}",
+            "Trained {} on {} documents in {seconds:.1} s\nTypes: {}\n{}{} {path}",
+            arch.unwrap_or("the model further"),
             corpus.len(),
             types.join(", "),
-            dev_f1.map(|f1| format!("Dev F1: {f1:.2}\n")).unwrap_or_default(),
+            course.best_f1.map(|f1| format!("Dev F1: {f1:.2}{measured}\n")).unwrap_or_default(),
+            if saves { "Wrote" } else { "No epoch was finished, so nothing has replaced" },
         );
-        let value = json!({"arch": arch, "documents": corpus.len(), "types": types, "seconds": seconds, "dev_f1": dev_f1, "model": path});
+        let value = json!({
+            "arch": arch, "documents": corpus.len(), "types": types, "seconds": seconds, "epochs": course.epochs,
+            "dev_f1": course.best_f1, "stopped": stopped, "model": saves.then(|| path.to_string()), "findings": findings,
+        });
         report(self.json, &value, &text)
     }
-}
 
-fn labelled(files: &Files) -> Result<Corpus> {
-    let corpus = files.corpus()?;
-    if corpus.labels().is_empty() {
-        bail!("{}: {}", files.paths[0].display(), geo_core::Error::NothingToLearn);
+    fn checkpoint(&self) -> PathBuf {
+        self.output.with_added_extension("checkpoint")
     }
-    Ok(corpus)
+
+    fn train(
+        &self,
+        training: &Training,
+        corpus: &Corpus,
+        dev: Option<&Corpus>,
+    ) -> Result<(Box<dyn Model>, Course)> {
+        let (mut steps, mut course, checkpoint, started) =
+            (Steps::new(), Course::default(), self.checkpoint(), Once::new());
+        let watch = &mut |progress: Progress| {
+            // Until the first step there is nothing to keep.
+            started.call_once(interrupt::catch);
+            course.epochs = progress.epoch;
+            course.best_f1 = progress.dev_f1.into_iter().chain(course.best_f1).reduce(f64::max);
+            steps.training(progress);
+        };
+        let run = Run {
+            dev,
+            report: Some(watch),
+            stop: Some(&interrupt::STOP),
+            checkpoint: Some(&checkpoint),
+            resume: self.resume,
+        };
+        let model = training.run(corpus, run)?;
+        // The best epoch may have come before the run was stopped.
+        if let Some(dev) = dev.filter(|_| self.resume) {
+            course.best_f1 = Some(model.evaluate(dev)?.overall.f1());
+        }
+        Ok((model, course))
+    }
 }

@@ -1,14 +1,17 @@
 //! The linear chain. Emissions have a row for each token and a column for each tag.
 
 mod logarithmic;
+
+mod n_best;
 mod scaled;
 mod viterbi;
 
-use geo_core::{TagId, TagSet};
+use geo_core::{TagId, TagSet, Target};
 use geo_simd::{Isa, LANES};
 use ndarray::{Array2, ArrayView2, ArrayViewMut2};
 
 use self::logarithmic::Logarithmic;
+
 use self::scaled::Scaled;
 
 /// Transition scores under a tag scheme's constraints. Illegal paths have no probability.
@@ -57,6 +60,15 @@ impl Chain {
         Self { isa: Isa::best(), tags, weights: scaled::Weights::new(&scores, stride), scores, padded }
     }
 
+    /// Copies the transitions `from` a tag set into those of one that [`TagSet::extended`] it.
+    pub fn extend_transitions(from: &[f32], into: &mut [f32]) {
+        let (old, new) = (from.len().isqrt(), into.len().isqrt());
+        let moved = |tag| if tag + 1 == old { new - 1 } else { tag };
+        for (at, &score) in from.iter().enumerate() {
+            into[moved(at / old) * new + moved(at % old)] = score;
+        }
+    }
+
     /// Forward-backward over a sentence of at least one token. An emission of minus infinity
     /// forbids its tag there.
     pub fn posterior<'a>(&'a self, emissions: ArrayView2<'a, f32>) -> Box<dyn Posterior + 'a> {
@@ -66,20 +78,19 @@ impl Chain {
         }
     }
 
-    /// The negative log-likelihood of `targets`, which must be legal, summed over all paths where
-    /// they are `None`. Returns it with its gradient by the emissions, and adds its gradient by
-    /// the transitions to `transition_gradient`.
+    /// The negative log-likelihood of all paths that `targets` allow, of which one must be legal.
+    /// Returns it with its gradient by the emissions, and adds its gradient by the transitions to
+    /// `transition_gradient`.
     pub fn loss(
         &self,
         emissions: ArrayView2<f32>,
-        targets: &[Option<TagId>],
+        targets: &[Target],
         transition_gradient: &mut Array2<f64>,
     ) -> (f64, Array2<f32>) {
         let (all, mut gradient) = self.expect(emissions, 1.0, transition_gradient);
-        let Some(path) = targets.iter().copied().collect::<Option<Vec<_>>>() else {
-            let allowed = Array2::from_shape_fn(emissions.dim(), |(token, tag)| match targets[token] {
-                Some(target) if target != tag => f32::NEG_INFINITY,
-                _ => emissions[[token, tag]],
+        let Some(path) = targets.iter().map(Target::tag).collect::<Option<Vec<_>>>() else {
+            let allowed = Array2::from_shape_fn(emissions.dim(), |(token, tag)| {
+                if targets[token].allows(tag) { emissions[[token, tag]] } else { f32::NEG_INFINITY }
             });
             let (agreeing, marginals) = self.expect(allowed.view(), -1.0, transition_gradient);
             return (all - agreeing, gradient - marginals);

@@ -5,8 +5,9 @@ use ndarray::ArrayView2;
 use super::Chain;
 
 impl Chain {
-    /// The legal path with the highest score.
-    pub fn viterbi(&self, emissions: ArrayView2<f32>) -> Vec<TagId> {
+    /// In padded rows, the score of the best path up to each tag at each token, less a constant
+    /// for each token.
+    pub(super) fn best_prefixes(&self, emissions: ArrayView2<f32>) -> Vec<f32> {
         let (tags, stride, length) = (self.tags, self.stride(), emissions.nrows());
         let mut best = vec![0.0; length * stride];
         for (token, emission) in emissions.outer_iter().enumerate() {
@@ -26,6 +27,13 @@ impl Chain {
             let origin = if row[0].is_finite() { row[0] } else { 0.0 };
             row.iter_mut().zip(emission).for_each(|(best, emission)| *best += emission - origin);
         }
+        best
+    }
+
+    /// The legal path with the highest score.
+    pub fn viterbi(&self, emissions: ArrayView2<f32>) -> Vec<TagId> {
+        let (tags, stride, length) = (self.tags, self.stride(), emissions.nrows());
+        let best = self.best_prefixes(emissions);
         // Finding one predecessor again for each token costs less than storing them all.
         let mut path = vec![0; length];
         let mut next = tags;

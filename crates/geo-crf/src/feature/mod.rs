@@ -1,27 +1,30 @@
 //! The feature CRF: emissions are sums of weights, one for each attribute of a token and tag.
 
 mod attributes;
+mod config;
+mod problem;
 mod train;
 
 use std::ops::Range;
 use std::path::Path;
+use std::sync::Arc;
 
 use foldhash::HashMap;
-use geo_core::{
-    Annotation, Corpus, Document, Floats, Format, Marginals, Model, Result, Segmenter, Sentence, TagSet,
-    Tagger, Trainer,
-};
+use geo_core::{Corpus, Error, Floats, Format, Result, Run, Segmenter, Sentence, TagSet, Trainer};
 use ndarray::Array2;
 use serde::{Deserialize, Serialize};
 
+pub use self::attributes::Features;
 use self::attributes::for_each_attribute;
-pub use self::train::TrainConfig;
+pub use self::config::TrainConfig;
 use crate::{Decoder, Emitter};
 
 /// All that a model file holds.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 struct Stored {
     config: TrainConfig,
+    /// The name of the caller's features.
+    features: Option<String>,
     segmenter: Segmenter,
     tag_set: TagSet,
     transitions: Floats,
@@ -31,7 +34,7 @@ struct Stored {
     weights: Floats,
 }
 
-/// A tagger that weighs the tokens around each one, their shapes, and a word's affixes.
+/// A tagger that weighs the tokens and words around each token, their shapes and their affixes.
 #[derive(Clone, Debug)]
 pub struct Crf {
     stored: Stored,
@@ -53,21 +56,45 @@ impl Crf {
     /// # Errors
     /// As [`Trainer::train`].
     pub fn train(corpus: &Corpus, config: &TrainConfig) -> Result<Self> {
-        config.train(corpus, None, &mut |_| {})
+        config.train(corpus, None, Run::default())
     }
 
-    /// Reads what [`Model::save`] wrote.
+    /// Reads what [`Model::save`](geo_core::Model::save) wrote.
     ///
     /// # Errors
     /// If the file is missing, damaged or of another kind.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        Self::load_with(path, None)
+    }
+
+    /// Reads a model that was trained with `features`.
+    ///
+    /// # Errors
+    /// As [`Crf::load`], or if the model needs other features.
+    pub fn load_with(path: impl AsRef<Path>, features: Option<Arc<dyn Features>>) -> Result<Self> {
         let path = path.as_ref();
-        Self::new(Self::FORMAT.load(path)?)
-            .ok_or_else(|| Self::FORMAT.damaged(path, "its weights do not fit its tags"))
+        let mut stored: Stored = Self::FORMAT.load(path)?;
+        if let Some(name) = stored.features.clone() {
+            let features = features.filter(|features| features.name() == name);
+            stored.config.features = Some(features.ok_or(Error::NeedsFeatures { name })?);
+        }
+        Self::new(stored).ok_or_else(|| Self::FORMAT.damaged(path, "its weights do not fit its tags"))
+    }
+
+    /// The settings that it was trained with.
+    pub fn config(&self) -> &TrainConfig {
+        &self.stored.config
+    }
+
+    /// An attribute's tags, and its weight for each.
+    fn row(&self, hash: u64) -> (&[u16], &[f32]) {
+        let row = self.rows.get(&hash).map_or(0..0, widen);
+        (&self.stored.tags[row.clone()], &self.stored.weights.0[row])
     }
 
     fn new(stored: Stored) -> Option<Self> {
         let decoder = Decoder::new(stored.segmenter.clone(), stored.tag_set.clone(), &stored.transitions.0)?;
+        let decoder = decoder.with_min_confidence(stored.config.min_confidence);
         let mut end = 0u32;
         let rows = stored.attributes.iter().map(|&(hash, count)| {
             let start = end;
@@ -81,6 +108,10 @@ impl Crf {
     }
 }
 
+fn widen(row: &Range<u32>) -> Range<usize> {
+    row.start as usize..row.end as usize
+}
+
 /// Adds one attribute's weights to a token's emissions.
 fn add_weights(emission: &mut [f32], tags: &[u16], weights: &[f32]) {
     if tags.len() == emission.len() {
@@ -92,47 +123,18 @@ fn add_weights(emission: &mut [f32], tags: &[u16], weights: &[f32]) {
 
 impl Emitter for Crf {
     fn emissions(&self, sentences: &[&Sentence]) -> Result<Array2<f32>> {
-        let Stored { tag_set, tags, weights, .. } = &self.stored;
-        let size = tag_set.size();
+        let size = self.stored.tag_set.size();
         let mut scores = Vec::new();
         for sentence in sentences {
             let start = scores.len();
             scores.resize(start + sentence.tokens.len() * size, 0.0);
-            for_each_attribute(sentence, |token, hash| {
-                if let Some(row) = self.rows.get(&hash) {
-                    let row = row.start as usize..row.end as usize;
-                    add_weights(
-                        &mut scores[start + token * size..][..size],
-                        &tags[row.clone()],
-                        &weights.0[row],
-                    );
-                }
+            for_each_attribute(self.config(), sentence, |token, hash| {
+                let (tags, weights) = self.row(hash);
+                add_weights(&mut scores[start + token * size..][..size], tags, weights);
             });
         }
         Ok(Array2::from_shape_vec((scores.len() / size, size), scores).expect("whole rows"))
     }
 }
 
-impl Tagger for Crf {
-    fn find(&self, document: &Document) -> Result<Vec<Annotation>> {
-        Ok(self.find_all(std::slice::from_ref(document))?.remove(0))
-    }
-
-    fn find_all(&self, documents: &[Document]) -> Result<Vec<Vec<Annotation>>> {
-        self.decoder.find_all(self, documents)
-    }
-}
-
-impl Model for Crf {
-    fn tag_set(&self) -> &TagSet {
-        self.decoder.tag_set()
-    }
-
-    fn marginals(&self, document: &Document) -> Result<Marginals> {
-        self.decoder.marginals(self, document)
-    }
-
-    fn save(&self, path: &Path) -> Result<()> {
-        Self::FORMAT.save(path, &self.stored)
-    }
-}
+crate::impl_model!(Crf);

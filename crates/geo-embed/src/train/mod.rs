@@ -13,7 +13,7 @@ use crate::text::Ranked;
 use crate::{Ngrams, Result, Text, Vectors};
 
 /// A way to learn vectors.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum Algorithm {
     /// word2vec's skip-gram (Mikolov et al., 2013), which the paper uses.
     #[default]

@@ -2,97 +2,205 @@
 
 mod recurrent;
 mod sweep;
+mod transformer;
 
 use geo_simd::{Isa, Linear};
 use ndarray::{Array2, ArrayView2, Axis, s};
+use rayon::prelude::*;
 
 use self::recurrent::Recurrent;
 #[cfg(feature = "torch")]
 pub(crate) use self::sweep::Sweep;
+use self::transformer::{PieceEmbedding, Transformer};
+use crate::Source;
 use crate::batch::Batch;
+use crate::inputs::Inputs;
 use crate::layers::{Layer, Layers, Weights};
+
+/// The largest vocabulary whose input products are worth a table. It holds any Chinese one.
+const MAX_TABLE_ROWS: usize = 8192;
 
 #[derive(Clone, Debug)]
 enum Operation {
-    Embed(Array2<f32>),
-    Recur { input: usize, layer: Box<Recurrent> },
-    Combine { inputs: Vec<usize>, product: bool },
-    Project { input: usize, size: usize, weights: Linear },
+    Embed {
+        field: usize,
+        slots: usize,
+        table: Array2<f32>,
+    },
+    Pool,
+    Pieces(PieceEmbedding),
+    Transform(Box<Transformer>),
+    FirstPieces,
+    /// With a `field`, it looks its products up by that field's tokens, and has no other input.
+    Recur {
+        field: Option<usize>,
+        layer: Box<Recurrent>,
+    },
+    Concatenate,
+    Product,
+    Sum,
+    Project {
+        size: usize,
+        weights: Linear,
+    },
+    /// Dropout, or a layer that nothing reads.
+    Skip,
 }
 
-/// Layers without their dropout, and so with their inputs numbered anew.
+/// For each layer, its operation and the layers that it reads.
 #[derive(Clone, Debug)]
 pub(crate) struct Native {
     isa: Isa,
-    operations: Vec<Operation>,
-    output: usize,
+    operations: Vec<(Operation, Vec<usize>)>,
 }
 
 impl Native {
     /// The weights must fit the layers.
-    pub fn new(layers: &Layers, weights: &Weights) -> Self {
+    pub fn new(layers: &Layers, inputs: &Inputs, weights: &Weights) -> Self {
         let isa = Isa::best();
-        let (mut operations, mut numbers) = (Vec::new(), Vec::new());
-        for (name, layer) in &layers.0 {
-            let weight = |part: &str| weights[&format!("{name}.{part}")].0.as_slice();
-            operations.push(match *layer {
-                Layer::Dropout { input, .. } => {
-                    numbers.push(numbers[input]);
-                    continue;
-                }
-                Layer::Embedding { rows, size } => {
-                    let table =
-                        ArrayView2::from_shape((rows, size), weight("weight")).expect("weights that fit");
-                    Operation::Embed(table.to_owned())
-                }
-                Layer::Recurrent { input, cell, size } => {
-                    let input = numbers[input];
-                    let embedding = if let Operation::Embed(table) = &operations[input] {
-                        Some(table.view())
-                    } else {
-                        None
-                    };
-                    Operation::Recur {
-                        input,
-                        layer: Box::new(Recurrent::new(isa, cell, size, weight, embedding)),
-                    }
-                }
-                Layer::Product { ref inputs } | Layer::Sum { ref inputs } => Operation::Combine {
-                    inputs: inputs.iter().map(|&input| numbers[input]).collect(),
-                    product: matches!(layer, Layer::Product { .. }),
-                },
-                Layer::Linear { input, size } => Operation::Project {
-                    input: numbers[input],
-                    size,
-                    weights: Linear::new(weight("weight"), weight("bias")),
-                },
-            });
-            numbers.push(operations.len() - 1);
+        let packer = Packer { isa, layers, inputs, weights };
+        let mut operations: Vec<_> =
+            layers.0.par_iter().map(|(name, layer)| packer.operation(name, layer)).collect();
+        for index in 0..operations.len() - 1 {
+            if !operations.iter().any(|(_, inputs)| inputs.contains(&index)) {
+                operations[index].0 = Operation::Skip;
+            }
         }
-        Self { isa, operations, output: numbers[numbers.len() - 1] }
+        Self { isa, operations }
     }
 
-    /// A row for each token, in the order that the batch's sentences were given.
-    pub fn emissions(&self, batch: &Batch) -> Array2<f32> {
+    /// The last layer's row for each token, in the order that the batch's sentences were given.
+    pub fn output(&self, batch: &Batch) -> Array2<f32> {
         let mut values: Vec<Array2<f32>> = Vec::new();
-        for operation in &self.operations {
-            values.push(match operation {
-                Operation::Embed(table) => gather(table.view(), batch.ids.iter().map(|&id| id as usize)),
-                Operation::Recur { input, layer } => layer.run(batch, values[*input].view()),
-                Operation::Combine { inputs, product } => {
-                    let others = inputs[1..].iter().map(|&input| &values[input]);
-                    others.fold(
-                        values[inputs[0]].clone(),
-                        |all, next| if *product { all * next } else { all + next },
-                    )
-                }
-                Operation::Project { input, size, weights } => {
-                    let projected = project(self.isa, weights, values[*input].view());
-                    gather(projected.slice(s![.., ..*size]), 0..batch.ids.len())
-                }
+        for (index, (operation, inputs)) in self.operations.iter().enumerate() {
+            let later = &self.operations[index + 1..];
+            let inputs = inputs.iter().enumerate().map(|(nth, input)| {
+                let needed = inputs[nth + 1..].contains(input)
+                    || later.iter().any(|(_, inputs)| inputs.contains(input));
+                if needed { values[*input].clone() } else { std::mem::take(&mut values[*input]) }
             });
+            let output = operation.run(self.isa, batch, inputs.collect());
+            values.push(output);
         }
-        gather(values[self.output].view(), batch.rows.iter().copied())
+        gather(values[values.len() - 1].view(), batch.rows.iter().copied())
+    }
+}
+
+struct Packer<'a> {
+    isa: Isa,
+    layers: &'a Layers,
+    inputs: &'a Inputs,
+    weights: &'a Weights,
+}
+
+impl<'a> Packer<'a> {
+    fn past_dropout(&self, index: usize) -> usize {
+        if let Layer::Dropout { input, .. } = self.layers.0[index].1 {
+            self.past_dropout(input)
+        } else {
+            index
+        }
+    }
+
+    fn table(&self, name: &str, size: usize) -> ArrayView2<'a, f32> {
+        let values = &self.weights[&format!("{name}.weight")].0;
+        ArrayView2::from_shape((values.len() / size, size), values).expect("weights that fit")
+    }
+
+    /// The field and table of a layer that is just a small vocabulary's vector for each token.
+    fn token_table(&self, index: usize) -> Option<(usize, ArrayView2<'a, f32>)> {
+        let (name, Layer::Embedding { field, size }) = &self.layers.0[self.past_dropout(index)] else {
+            return None;
+        };
+        let table = self.table(name, *size);
+        (self.inputs.fields[*field].source == Source::Tokens && table.nrows() <= MAX_TABLE_ROWS)
+            .then_some((*field, table))
+    }
+
+    fn operation(&self, name: &str, layer: &Layer) -> (Operation, Vec<usize>) {
+        let weight = |part: &str| self.weights[&format!("{name}.{part}")].0.as_slice();
+        let (operation, inputs) = match *layer {
+            Layer::Dropout { .. } => (Operation::Skip, vec![]),
+            Layer::Embedding { field, size } => {
+                let slots = self.inputs.fields[field].source.slots();
+                (Operation::Embed { field, slots, table: self.table(name, size).to_owned() }, vec![])
+            }
+            Layer::Pool { input } => (Operation::Pool, vec![input]),
+            Layer::Pieces { size, epsilon, .. } => {
+                (Operation::Pieces(PieceEmbedding::new(weight, size, epsilon)), vec![])
+            }
+            Layer::Transformer { input, heads, epsilon, .. } => {
+                (Operation::Transform(Transformer::new(self.isa, weight, heads, epsilon).into()), vec![input])
+            }
+            Layer::FirstPieces { input } => (Operation::FirstPieces, vec![input]),
+            Layer::Recurrent { input, cell, size } => {
+                let (field, table) = self.token_table(input).unzip();
+                let layer = Recurrent::new(self.isa, cell, size, weight, table).into();
+                (Operation::Recur { field, layer }, if field.is_some() { vec![] } else { vec![input] })
+            }
+            Layer::Concatenate { ref inputs } => (Operation::Concatenate, inputs.clone()),
+            Layer::Product { ref inputs } => (Operation::Product, inputs.clone()),
+            Layer::Sum { ref inputs } => (Operation::Sum, inputs.clone()),
+            Layer::Linear { input, size } => (
+                Operation::Project { size, weights: Linear::new(weight("weight"), weight("bias")) },
+                vec![input],
+            ),
+        };
+        (operation, inputs.into_iter().map(|input| self.past_dropout(input)).collect())
+    }
+}
+
+impl Operation {
+    fn run(&self, isa: Isa, batch: &Batch, inputs: Vec<Array2<f32>>) -> Array2<f32> {
+        let mut others = inputs.into_iter();
+        let first = others.next().unwrap_or_default();
+        match self {
+            Self::Skip => first,
+            Self::Embed { field, slots, table } => {
+                let ((cells, entries), size) = (&batch.fields[*field], table.ncols());
+                let (table, mut sums) = (table.as_slice().expect("rows in order"), vec![0.0; cells * size]);
+                for entry in entries {
+                    let sums = sums[entry.cell as usize * size..][..size].iter_mut();
+                    sums.zip(&table[entry.id as usize * size..])
+                        .for_each(|(sum, value)| *sum += entry.weight * value);
+                }
+                Array2::from_shape_vec((cells / slots, slots * size), sums).expect("whole rows")
+            }
+            Self::Pool => {
+                let mut highest = Array2::<f32>::zeros((batch.len(), first.ncols()));
+                for (letter, &row) in first.outer_iter().zip(&batch.letters) {
+                    highest
+                        .row_mut(row)
+                        .zip_mut_with(&letter, |highest, &value| *highest = highest.max(value));
+                }
+                highest
+            }
+            Self::Pieces(embedding) => embedding.run(&batch.windows),
+            Self::Transform(transformer) => transformer.run(&batch.windows, first),
+            Self::FirstPieces => gather(first.view(), batch.first_pieces.iter().copied()),
+            Self::Recur { field, layer } => {
+                let mut ids = vec![0; batch.len()];
+                field
+                    .iter()
+                    .flat_map(|&field| &batch.fields[field].1)
+                    .for_each(|entry| ids[entry.cell as usize] = entry.id);
+                layer.run(batch, first.view(), &ids)
+            }
+            Self::Concatenate => {
+                let parts: Vec<_> = [first].into_iter().chain(others).collect();
+                let width = parts.iter().map(Array2::ncols).sum();
+                let mut values = Vec::with_capacity(batch.len() * width);
+                for row in (0..batch.len()).flat_map(|row| parts.iter().map(move |part| part.row(row))) {
+                    values.extend_from_slice(row.as_slice().expect("a whole row"));
+                }
+                Array2::from_shape_vec((batch.len(), width), values).expect("whole rows")
+            }
+            Self::Product => others.fold(first, |all, next| all * next),
+            Self::Sum => others.fold(first, |all, next| all + next),
+            Self::Project { size, weights } => {
+                gather(project(isa, weights, first.view()).slice(s![.., ..*size]), 0..first.nrows())
+            }
+        }
     }
 }
 

@@ -6,8 +6,6 @@ use super::sweep::Sweep;
 use crate::batch::Batch;
 use crate::layers::{DIRECTIONS, RECURRENT_WEIGHTS};
 
-/// The largest vocabulary whose input products are worth a table. It holds any Chinese one.
-const MAX_TABLE_ROWS: usize = 8192;
 /// Input products are made for about this many rows at once: enough to fill the kernel's tiles
 /// when a batch is narrow, and few enough to stay in the cache.
 const BLOCK_ROWS: usize = 48;
@@ -41,8 +39,8 @@ impl Recurrent {
             let [input, recurrent, input_bias, recurrent_bias] = RECURRENT_WEIGHTS.map(part);
             let weights = Linear::new(input, input_bias);
             let input = match embedding {
-                Some(table) if table.nrows() <= MAX_TABLE_ROWS => Input::Table(project(isa, &weights, table)),
-                _ => Input::Weights(weights),
+                Some(table) => Input::Table(project(isa, &weights, table)),
+                None => Input::Weights(weights),
             };
             (input, Linear::new(recurrent, recurrent_bias))
         };
@@ -50,16 +48,27 @@ impl Recurrent {
         Self { isa, cell, size, directions }
     }
 
-    pub fn run(&self, batch: &Batch, input: ArrayView2<f32>) -> Array2<f32> {
-        let shape = (batch.ids.len(), 2 * self.size);
+    /// `input` is the rows to multiply, or `ids` each row's token if it has tables.
+    pub fn run(&self, batch: &Batch, input: ArrayView2<f32>, ids: &[u32]) -> Array2<f32> {
+        let shape = (batch.len(), 2 * self.size);
         let mut output = vec![0.0; shape.0 * shape.1];
         let (forward, backward): (Vec<_>, Vec<_>) =
             output.chunks_exact_mut(shape.1).map(|row| row.split_at_mut(self.size)).unzip();
-        rayon::join(|| self.sweep(0, batch, input, forward), || self.sweep(1, batch, input, backward));
+        rayon::join(
+            || self.sweep(0, batch, input, ids, forward),
+            || self.sweep(1, batch, input, ids, backward),
+        );
         Array2::from_shape_vec(shape, output).expect("whole rows")
     }
 
-    fn sweep(&self, direction: usize, batch: &Batch, input: ArrayView2<f32>, mut output: Vec<&mut [f32]>) {
+    fn sweep(
+        &self,
+        direction: usize,
+        batch: &Batch,
+        input: ArrayView2<f32>,
+        ids: &[u32],
+        mut output: Vec<&mut [f32]>,
+    ) {
         let (source, weights) = &self.directions[direction];
         let mut sweep = Sweep::new(self.isa, self.cell, self.size, weights, batch.width());
         let (width, stride) = (input.ncols(), weights.stride());
@@ -74,7 +83,7 @@ impl Recurrent {
             for rows in block {
                 sweep.step(rows.len(), |sentence| match source {
                     Input::Table(table) => {
-                        table.row(batch.ids[rows.start + sentence] as usize).to_slice().expect("a whole row")
+                        table.row(ids[rows.start + sentence] as usize).to_slice().expect("a whole row")
                     }
                     Input::Weights(_) => &products[(rows.start + sentence - first) * stride..][..stride],
                 });

@@ -32,6 +32,7 @@ impl<'a> Spliced<'a> {
             batch,
             weights,
             input: input.detach(),
+            reaches_input: input.requires_grad(),
             trace: Trace::default(),
         });
         let [first, second] = &mut directions;
@@ -43,7 +44,10 @@ impl<'a> Spliced<'a> {
     pub fn backward(self, gradient: &Tensor) -> Result<(), TchError> {
         let (by_output, [first, second]) = (values(gradient), self.directions);
         let by_input = rayon::join(|| first.backward(&by_output), || second.backward(&by_output));
-        propagate(&self.input, &by_input.0?.f_add(&by_input.1?)?)
+        by_input
+            .0?
+            .zip(by_input.1?)
+            .map_or(Ok(()), |(first, second)| propagate(&self.input, &first.f_add(&second)?))
     }
 }
 
@@ -64,6 +68,8 @@ struct Direction<'a> {
     batch: &'a Batch,
     weights: [Tensor; 4],
     input: Tensor,
+    /// Whether anything below learns.
+    reaches_input: bool,
     trace: Trace,
 }
 
@@ -73,7 +79,7 @@ impl Direction<'_> {
     }
 
     fn forward(&mut self) -> Result<Tensor, TchError> {
-        let (rows, size, gates) = (self.batch.ids.len(), self.size, self.gates());
+        let (rows, size, gates) = (self.batch.len(), self.size, self.gates());
         let [matrix, recurrent, bias, recurrent_bias] = self.weights.each_ref().map(Tensor::detach);
         // The kernels read a little past a row's end.
         let mut trace = Trace {
@@ -102,8 +108,8 @@ impl Direction<'_> {
     }
 
     /// Adds to the weights' gradients, and returns the input's.
-    fn backward(self, by_output: &[f32]) -> Result<Tensor, TchError> {
-        let rows = self.batch.ids.len();
+    fn backward(self, by_output: &[f32]) -> Result<Option<Tensor>, TchError> {
+        let rows = self.batch.len();
         let [by_input, by_recurrent] =
             self.slopes(by_output).map(|slopes| tensor(&slopes, &[rows, self.gates()]));
         let total = |slopes: &Tensor| slopes.f_sum_dim_intlist(0, false, Kind::Float);
@@ -114,7 +120,7 @@ impl Direction<'_> {
             total(&by_recurrent)?,
         ];
         self.weights.iter().zip(&gradients).try_for_each(|(weight, gradient)| propagate(weight, gradient))?;
-        by_input.f_mm(&self.weights[0].detach())
+        self.reaches_input.then(|| by_input.f_mm(&self.weights[0].detach())).transpose()
     }
 
     /// The slopes of the loss by the input's products and by the recurrent ones.
@@ -122,7 +128,7 @@ impl Direction<'_> {
         let transposed = Linear::new(&values(&self.weights[1].tr()), &vec![0.0; self.size]);
         let (direction, trace) = (self.number, &self.trace);
         let (isa, size, gates, stride) = (Isa::best(), self.size, self.gates(), transposed.stride());
-        let mut slopes = [(); 2].map(|()| vec![0.0; self.batch.ids.len() * gates]);
+        let mut slopes = [(); 2].map(|()| vec![0.0; self.batch.len() * gates]);
         let [mut by_states, mut by_memories] = [(); 2].map(|()| vec![0.0; self.batch.width() * stride]);
         let mut scratch = [(); 2].map(|()| vec![0.0; gates + LANES]);
         for step in self.batch.steps_in(1 - direction) {

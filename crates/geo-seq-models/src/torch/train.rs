@@ -1,127 +1,216 @@
-use geo_core::{Corpus, Error, Progress, Result, Tagger, Trainer};
-use geo_crf::Chain;
+use std::borrow::Cow;
+use std::sync::{Mutex, PoisonError};
+
+use geo_core::{Corpus, Course, Error, Material, Progress, Result, Run, Scores, Sentence, Trainer};
+use geo_crf::{Chain, Emitter};
 use ndarray::{Array2, s};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 use tch::TchError;
-use tch::nn::{AdamW, Optimizer, OptimizerConfig};
 
+use super::device::AllThreads;
 use super::examples::{Example, Examples};
-use super::forward::{Mode, Pass, propagate};
-use super::{Parameters, backend, matrix, tensor};
+use super::forward::{Pass, propagate};
+use super::optimiser::{Descent, Moments};
+use super::transformer::Dropout;
+use super::{Engine, backend, device, matrix, tensor, values};
 use crate::batch::Batch;
-use crate::layers::TRANSITIONS;
-use crate::network::Stored;
-use crate::{Network, TrainConfig};
+use crate::layers::{TRANSITIONS, Weights};
+use crate::stored::Stored;
+use crate::{Input, Network, TrainConfig};
 
-/// By default training sees about this many tokens, within the range of epochs below.
-const TOKEN_BUDGET: usize = 2_000_000;
-const EPOCHS: (usize, usize) = (6, 25);
-/// The share of the steps over which the learning rate rises.
-const WARM_UP: f64 = 0.05;
-const MAX_GRADIENT_NORM: f64 = 5.0;
+const FINE_TUNING_PACE: f64 = 0.5;
+
+/// What a checkpoint holds besides the course. Random draws need no state: each step seeds its own.
+#[derive(Serialize, Deserialize)]
+struct State<'a> {
+    start: Cow<'a, Stored>,
+    weights: Weights,
+    moments: Moments,
+    /// The batches of the epoch under way that are over.
+    batches: usize,
+}
+
+impl TrainConfig {
+    fn check(&self) -> Result<()> {
+        let is_rate = |rate: f64| rate > 0.0 && rate.is_finite();
+        Error::require(self.batch_size > 0, "batch_size", "at least 1")?;
+        Error::require(is_rate(self.learning_rate), "learning_rate", "above 0")?;
+        Error::require(is_rate(self.bert.learning_rate), "bert.learning_rate", "above 0")?;
+        Error::require((0.0..1.0).contains(&self.bert.warm_up), "bert.warm_up", "from 0 to below 1")?;
+        Error::require(self.max_gradient_norm > 0.0, "max_gradient_norm", "above 0")?;
+        Error::require(self.weight_decay >= 0.0, "weight_decay", "zero or more")?;
+        Error::require((0.0..=1.0).contains(&self.name_swaps), "name_swaps", "from 0 to 1")?;
+        Error::require((0.0..f64::INFINITY).contains(&self.token_dropout), "token_dropout", "zero or more")?;
+        Error::require((0.0..f64::INFINITY).contains(&self.word_dropout), "word_dropout", "zero or more")?;
+        device::open(self.device).map(drop)
+    }
+
+    /// Enough for training to see a budget of tokens, within a range.
+    fn default_epochs(&self, corpus: &Corpus) -> usize {
+        let has_bert = self.architecture.inputs.contains(&Input::Bert);
+        let (budget, least, most) = match self.bert.frozen_layers {
+            Some(_) if has_bert => (150_000, 3, 12),
+            None if has_bert => (2_000_000, 4, 15),
+            _ => (3_000_000, 6, 25),
+        };
+        let tokens =
+            corpus.iter().flat_map(|document| geo_core::Tokenizer::sentences(&geo_core::Words, document));
+        (budget / tokens.map(|sentence| sentence.tokens.len()).sum::<usize>().max(1)).clamp(least, most)
+    }
+
+    fn random(&self, epoch: usize, step: usize) -> ChaCha8Rng {
+        let mut random = ChaCha8Rng::seed_from_u64(!self.seed);
+        random.set_stream((epoch as u64) << 32 | step as u64);
+        random
+    }
+}
 
 impl Trainer for TrainConfig {
     type Model = Network;
 
-    fn train(
-        &self,
-        corpus: &Corpus,
-        dev: Option<&Corpus>,
-        report: &mut dyn FnMut(Progress),
-    ) -> Result<Network> {
-        Error::require(self.epochs != Some(0), "epochs", "at least 1")?;
-        Error::require(self.batch_size > 0, "batch_size", "at least 1")?;
-        Error::require(self.learning_rate > 0.0, "learning_rate", "above 0")?;
-        Error::require(self.weight_decay >= 0.0, "weight_decay", "zero or more")?;
-        Error::require((0.0..f64::INFINITY).contains(&self.token_dropout), "token_dropout", "zero or more")?;
-        // The two directions run side by side, and libtorch's idle threads would spin against them.
-        let threads = (rayon::current_num_threads() / 2).max(1) as i32;
-        tch::set_num_threads(threads);
-        rayon::broadcast(|_| tch::set_num_threads(threads));
+    fn train(&self, corpus: &Corpus, base: Option<&Network>, mut run: Run) -> Result<Network> {
+        self.check()?;
+        let material = Material::new(corpus, run.dev, self.stopping, self.seed);
+        let epochs = self.epochs.unwrap_or_else(|| self.default_epochs(corpus));
+        let settings = (self, self.raw_text.len(), base.map(|base| &base.stored.weights[TRANSITIONS]));
+        let mut course = Course::new(epochs, self.stopping, &material, &settings)?;
+        let (mut stored, saved) = match (course.resume(&run)?, base) {
+            (Some(State { start, weights, moments, batches }), _) => {
+                (start.into_owned(), Some((weights, moments, batches)))
+            }
+            (None, Some(base)) => (Stored::clone(&base.stored).grown(&material, self)?, None),
+            (None, None) => (Stored::untrained(&material, self)?, None),
+        };
+        // Smaller steps keep more of what the base knew.
+        let pace = if base.is_some() { FINE_TUNING_PACE } else { 1.0 };
+        let paced = Self { learning_rate: pace * self.learning_rate, ..self.clone() };
+        let weights = paced.descend(&stored, saved, &material, &mut course, &mut run)?;
+        stored.weights.extend(course.into_best().unwrap_or(weights));
+        Network::new(stored).ok_or(Error::Diverged)
+    }
+}
 
-        let stored = Stored::random(corpus, self)?;
-        let examples = Examples::new(corpus, &stored);
-        let by_size = TOKEN_BUDGET.checked_div(examples.tokens()).ok_or(Error::NothingToLearn)?;
-        let epochs = self.epochs.unwrap_or(by_size.clamp(EPOCHS.0, EPOCHS.1));
-        let mut run = Run::new(&stored, &examples).map_err(backend)?;
-        let mut best: Option<(f64, Network)> = None;
-        let mut progress = Progress { epoch: 0.0, epochs, loss: 0.0, dev_f1: None };
-        for epoch in 1..=epochs {
-            let batches = examples.deal(&mut run.random);
+impl TrainConfig {
+    /// Goes through the epochs, and returns the latest weights.
+    fn descend(
+        &self,
+        stored: &Stored,
+        saved: Option<(Weights, Moments, usize)>,
+        material: &Material,
+        course: &mut Course<Weights>,
+        run: &mut Run,
+    ) -> Result<Weights> {
+        let (mut engine, examples) =
+            (Engine::for_training(stored, self.device)?, Examples::new(material, stored));
+
+        let (mut next, mut moments) = (0, None);
+        if let Some((weights, saved, batches)) = saved {
+            engine.set_weights(&weights).map_err(backend)?;
+            (next, moments) = (batches, Some(saved));
+        }
+        let mut descent = Descent::new(&engine, self, moments).map_err(backend)?;
+        while course.done < course.epochs {
+            let (epoch, epochs) = (course.done, course.epochs);
+            let batches = examples.deal(course.is_closing(), &mut self.random(epoch, 0));
             let (mut loss, mut tokens) = (0.0, 0);
-            for (index, batch) in batches.iter().enumerate() {
-                let passes = (epoch - 1) as f64 + (index as f64 + 0.5) / batches.len() as f64;
-                let done = passes / epochs as f64;
-                let rate = self.learning_rate * (done / WARM_UP).min((1.0 - done) / (1.0 - WARM_UP));
-                loss += run.step(batch, rate).map_err(backend)?;
+            for (index, batch) in batches.iter().enumerate().skip(std::mem::take(&mut next)) {
+                let state = || State {
+                    start: Cow::Borrowed(stored),
+                    weights: engine.learnt_weights(),
+                    moments: descent.moments(),
+                    batches: index,
+                };
+                if course.pause(run, state)? {
+                    return if epoch + index == 0 {
+                        Err(Error::Stopped)
+                    } else {
+                        Ok(engine.learnt_weights())
+                    };
+                }
+                let random = &mut self.random(epoch, index + 1);
+                let batch: Vec<Example> = batch.iter().map(|&index| examples.draw(index, random)).collect();
+                let passes = epoch as f64 + (index as f64 + 0.5) / batches.len() as f64;
+                loss += self.gradients(&engine, stored, &batch, random).map_err(backend)?;
                 tokens += batch.iter().map(|example| example.targets.len()).sum::<usize>();
-                if !loss.is_finite() {
+                if !(loss + descent.step(passes / epochs as f64).map_err(backend)?).is_finite() {
                     return Err(Error::Diverged);
                 }
-                (progress.epoch, progress.loss) = (passes as f32, loss / tokens as f64);
-                report(progress);
+                run.tell(Progress { epoch: passes as f32, epochs, loss: loss / tokens as f64, dev_f1: None });
             }
-            if dev.is_some() || epoch == epochs {
-                let model = Network::new(Stored { weights: run.parameters.weights(), ..stored.clone() });
-                let model = model.ok_or(Error::Diverged)?;
-                progress.dev_f1 =
-                    dev.map(|dev| model.evaluate(dev)).transpose()?.map(|scores| scores.overall.f1());
-                let f1 = progress.dev_f1.unwrap_or_default();
-                best = best.filter(|(best, _)| *best > f1).or(Some((f1, model)));
+            let dev_f1 = course.dev(material).map(|dev| score(&mut engine, stored, dev)).transpose()?;
+            run.tell(Progress { epoch: (epoch + 1) as f32, epochs, loss: loss / tokens as f64, dev_f1 });
+            if let Some(best) = course.end_epoch(dev_f1, || engine.learnt_weights()) {
+                engine.set_weights(best).map_err(backend)?;
             }
-            report(Progress { epoch: epoch as f32, ..progress });
         }
-        Ok(best.expect("the last epoch gives a model").1)
-    }
-}
-
-struct Run<'a> {
-    stored: &'a Stored,
-    examples: &'a Examples,
-    parameters: Parameters,
-    optimiser: Optimizer,
-    random: ChaCha8Rng,
-}
-
-impl<'a> Run<'a> {
-    fn new(stored: &'a Stored, examples: &'a Examples) -> Result<Self, TchError> {
-        let config = &stored.config;
-        let parameters = Parameters::new(stored);
-        let optimiser =
-            AdamW::default().wd(config.weight_decay).build(&parameters.store, config.learning_rate)?;
-        Ok(Self { stored, examples, parameters, optimiser, random: ChaCha8Rng::seed_from_u64(!config.seed) })
+        Ok(engine.learnt_weights())
     }
 
-    /// Learns from one batch, and returns its summed loss.
-    fn step(&mut self, examples: &[&Example], rate: f64) -> Result<f64, TchError> {
-        let ids: Vec<_> =
-            examples.iter().map(|example| self.examples.ids(example, &mut self.random)).collect();
-        let batch = Batch::new(&ids);
-        let pass =
-            Pass::new(&self.stored.layers, &self.parameters, &batch, Mode::Training(&mut self.random))?;
-        let emissions = pass.emissions();
+    /// Adds one batch's gradients to the weights', and returns its summed loss.
+    fn gradients(
+        &self,
+        engine: &Engine,
+        stored: &Stored,
+        examples: &[Example],
+        random: &mut ChaCha8Rng,
+    ) -> Result<f64, TchError> {
+        let _threads = engine.runs_bert().then(AllThreads::new);
+        let batch = Batch::new(
+            &examples.iter().map(|example| &example.encoded).collect::<Vec<_>>(),
+            &stored.inputs.fields,
+        );
+        let pass = Pass::new(engine, &batch, Dropout(Some(random)))?;
+        let (emissions, transitions) = (pass.emissions()?, &engine.tensors[TRANSITIONS]);
+        let (chain, size) =
+            (Chain::new(&stored.tag_set, matrix(transitions).view()), stored.tag_set.size() + 1);
 
-        let transitions = &self.parameters.tensors[TRANSITIONS];
-        let chain = Chain::new(&self.stored.tag_set, matrix(transitions).view());
-        let size = self.stored.tag_set.size() + 1;
-        let (mut by_transitions, mut by_emissions) = (Array2::zeros((size, size)), Vec::new());
-        let (mut total, mut row, share) = (0.0, 0, (examples.len() as f32).recip());
-        for Example { targets, .. } in examples {
-            let (loss, slopes) =
-                chain.loss(emissions.slice(s![row..row + targets.len(), ..]), targets, &mut by_transitions);
-            by_emissions.extend(slopes.iter().map(|slope| slope * share));
+        let ends = examples.iter().scan(0, |end, example| {
+            *end += example.targets.len();
+            Some((*end, &example.targets))
+        });
+        let losses = ends.collect::<Vec<_>>().into_par_iter().map(|(end, targets)| {
+            let mut by_transitions = Array2::zeros((size, size));
+            (
+                chain.loss(emissions.slice(s![end - targets.len()..end, ..]), targets, &mut by_transitions),
+                by_transitions,
+            )
+        });
+        let (mut total, mut by_emissions, mut by_transitions) =
+            (0.0, Vec::new(), Array2::zeros((size, size)));
+        let share = (examples.len() as f32).recip();
+        for ((loss, slopes), steps) in losses.collect::<Vec<_>>() {
             total += loss;
-            row += targets.len();
+            by_emissions.extend(slopes.iter().map(|slope| slope * share));
+            by_transitions += &steps;
         }
-        let by_transitions: Vec<f32> = by_transitions.iter().map(|&slope| slope as f32 * share).collect();
-
-        self.optimiser.zero_grad();
+        let by_transitions: Vec<f32> =
+            by_transitions.iter().map(|&slope: &f64| slope as f32 * share).collect();
         propagate(transitions, &tensor(&by_transitions, &[size, size]))?;
         pass.backward(&by_emissions)?;
-        self.optimiser.clip_grad_norm(MAX_GRADIENT_NORM);
-        self.optimiser.set_lr(rate);
-        self.optimiser.step();
         Ok(total)
     }
+}
+
+/// The network as training has it, which spares dev sentences the frozen layers too.
+struct Unfinished<'a>(&'a Stored, Mutex<&'a mut Engine>);
+
+impl Emitter for Unfinished<'_> {
+    fn emissions(&self, sentences: &[&Sentence]) -> Result<Array2<f32>> {
+        self.1.lock().unwrap_or_else(PoisonError::into_inner).emissions(&self.0.batch(sentences))
+    }
+
+    fn is_shared(&self) -> bool {
+        false
+    }
+}
+
+fn score(engine: &mut Engine, stored: &Stored, dev: &Corpus) -> Result<f64> {
+    let decoder = stored.decoder(&values(&engine.tensors[TRANSITIONS])).ok_or(Error::Diverged)?;
+    let mut predicted = dev.clone();
+    let found = decoder.find_all(&Unfinished(stored, Mutex::new(engine)), dev)?;
+    predicted.iter_mut().zip(found).try_for_each(|(document, found)| document.set_entities(found))?;
+    Ok(Scores::exact_spans(dev, &predicted)?.overall.f1())
 }

@@ -7,6 +7,8 @@ mod plot;
 mod similar;
 mod train;
 
+pub use self::load::load as load_vectors;
+
 /// Train, query, score and map word vectors
 #[derive(clap::Subcommand)]
 pub enum Embed {

@@ -1,0 +1,112 @@
+//! What the commands that train share.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
+use geo_core::{Corpus, Lexicon, Stopping};
+use geo_corpus::{Finding, Prose, Reader};
+use geo_pipeline::{Arch, Training};
+
+use super::options::DeviceOption;
+use crate::input::Files;
+use crate::progress::note;
+
+pub fn arch_parser() -> impl TypedValueParser<Value = Arch> {
+    PossibleValuesParser::new(Arch::all().map(Arch::name)).try_map(|name| name.parse())
+}
+
+pub fn counting_from(least: u64) -> RangedU64ValueParser<usize> {
+    RangedU64ValueParser::new().range(least..=1_000_000)
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Training")]
+pub struct TrainingOptions {
+    /// The most passes over the corpus [default: by the model and the size of the corpus]
+    #[arg(long, value_name = "N", value_parser = counting_from(1))]
+    epochs: Option<usize>,
+    /// Take the sizes and settings of the model's paper instead of ours
+    #[arg(long)]
+    paper: bool,
+    /// Keep the dev split out of training to the end, and keep its best epoch
+    #[arg(long)]
+    keep_dev_out: bool,
+    /// Words to add to the general dictionary, each with an optional count and class
+    #[arg(long, value_name = "FILE")]
+    lexicon: Vec<PathBuf>,
+    /// Unlabelled text to pretrain vectors on
+    #[arg(long, value_name = "INPUT")]
+    raw: Vec<PathBuf>,
+    /// Vectors of words and characters, to take instead of pretraining them
+    #[arg(long, value_name = "FILE")]
+    vectors: Option<PathBuf>,
+    /// Let a network see each pair of neighbouring tokens too
+    #[arg(long)]
+    bigrams: bool,
+    /// BERT's folder, or its name on the Hugging Face hub [default: by the corpus's language]
+    #[arg(long, value_name = "MODEL")]
+    bert: Option<PathBuf>,
+    /// How many of BERT's lower layers stay as they are [default: all; 6 for bert-crf]
+    #[arg(long, value_name = "N")]
+    freeze: Option<usize>,
+    /// The peak learning rate of BERT's other layers
+    #[arg(long, value_name = "RATE")]
+    bert_learning_rate: Option<f64>,
+    /// The peak learning rate of the rest of a network
+    #[arg(long, value_name = "RATE")]
+    learning_rate: Option<f64>,
+    /// Sentences in a network's step
+    #[arg(long, value_name = "N", value_parser = counting_from(1))]
+    batch_size: Option<usize>,
+    #[command(flatten)]
+    device: DeviceOption,
+    /// Seeds all that training draws at random
+    #[arg(long, default_value_t = 0)]
+    seed: u64,
+}
+
+impl TrainingOptions {
+    /// The files that it reads.
+    pub fn paths(&self) -> impl Iterator<Item = &PathBuf> {
+        self.lexicon.iter().chain(&self.raw).chain(&self.vectors)
+    }
+
+    pub fn training(&self, arch: Option<Arch>) -> Result<Training> {
+        let words =
+            self.lexicon.iter().map(|path| geo_corpus::read_words(path)).collect::<Result<Vec<_>, _>>()?;
+        let raw = Files::of(&self.raw, Reader { prose: Prose::Piece, ..Reader::default() })?;
+        let vectors =
+            self.vectors.as_deref().map(|path| super::embed::load_vectors(path, &[])).transpose()?;
+        Ok(Training {
+            arch,
+            paper: self.paper,
+            epochs: self.epochs,
+            stopping: self.keep_dev_out.then(|| Stopping { closing: 0.0, ..Stopping::default() }),
+            batch_size: self.batch_size,
+            learning_rate: self.learning_rate,
+            bigrams: self.bigrams,
+            bert: self.bert.clone(),
+            frozen_layers: self.freeze,
+            bert_learning_rate: self.bert_learning_rate,
+            lexicon: (!words.is_empty()).then(|| Lexicon::new(words.concat())).transpose()?,
+            raw_text: raw.corpus()?.into(),
+            vectors: vectors.map(Into::into),
+            device: self.device.device(),
+            seed: self.seed,
+            ..Training::default()
+        })
+    }
+}
+
+/// Warns of what is wrong with a corpus that `reader` has read, and with what it is scored on.
+pub fn check_corpus(
+    reader: &Reader,
+    train: &Corpus,
+    shared: impl IntoIterator<Item = Finding>,
+) -> Result<Vec<Finding>> {
+    let findings: Vec<_> =
+        reader.log.orphans().into_iter().chain(geo_corpus::check(train)?).chain(shared).collect();
+    findings.iter().for_each(|finding| note(format_args!("warning: {finding}")));
+    Ok(findings)
+}

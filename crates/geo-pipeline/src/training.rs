@@ -1,0 +1,211 @@
+//! One way to train every kind of model.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use geo_core::{Corpus, Document, Lexicon, Model, Run, Stopping, Trainer};
+use geo_embed::Vectors;
+use geo_seq_models::{Device, Input, Source, Unit};
+
+use crate::models::Loaded;
+use crate::{Arch, Error, Result};
+
+/// How to train a model of any kind. What is not set takes the model's own default.
+#[derive(Clone, Debug, Default)]
+pub struct Training {
+    /// The kind of model. `None` is that of `base`, or else the feature CRF.
+    pub arch: Option<Arch>,
+    /// Whether to start from its paper's settings instead of ours.
+    pub paper: bool,
+    /// A model to fine-tune.
+    pub base: Option<PathBuf>,
+    /// Whether that model may forget the types that the corpus lacks. If not, it first labels
+    /// them in the corpus itself.
+    pub forget_types: bool,
+    /// The most passes over the corpus.
+    pub epochs: Option<usize>,
+    /// How the dev corpus is used.
+    pub stopping: Option<Stopping>,
+    /// A network's sentences in a step.
+    pub batch_size: Option<usize>,
+    /// A network's peak rate.
+    pub learning_rate: Option<f64>,
+    /// Whether a network also sees each pair of tokens.
+    pub bigrams: bool,
+    /// BERT's folder or name.
+    pub bert: Option<PathBuf>,
+    /// How many of BERT's lower layers stay as they are.
+    pub frozen_layers: Option<usize>,
+    /// The peak rate of the others.
+    pub bert_learning_rate: Option<f64>,
+    /// Words to add to the general dictionary.
+    pub lexicon: Option<Lexicon>,
+    /// Unlabelled text to pretrain vectors on.
+    pub raw_text: Arc<Corpus>,
+    /// Vectors to take instead.
+    pub vectors: Option<Arc<Vectors>>,
+    /// Where a network trains.
+    pub device: Device,
+    /// Seeds all that training draws at random.
+    pub seed: u64,
+}
+
+impl Training {
+    /// The default training for `arch`.
+    pub fn new(arch: Arch) -> Self {
+        Self { arch: Some(arch), ..Self::default() }
+    }
+
+    /// Finds out before any long job whether it can train each of `archs`, or else its own, and
+    /// whether every setting applies to one of them.
+    ///
+    /// # Errors
+    /// If not.
+    pub fn check(&self, archs: &[Arch]) -> Result<()> {
+        let archs = if archs.is_empty() { self.arch.as_slice() } else { archs };
+        let mut networks = Vec::new();
+        for &arch in archs {
+            let Arch::Network(preset) = arch else { continue };
+            if !cfg!(feature = "torch") {
+                return Err(Error::NeedsTorch { what: format!("training {}", arch.name()) });
+            }
+            networks.push(
+                self.network_config(if self.paper { preset.paper_config() } else { preset.config() })
+                    .architecture,
+            );
+        }
+        let any = |test: fn(&Input) -> bool| networks.iter().flat_map(|network| &network.inputs).any(test);
+        let (fresh, neural) = (self.base.is_none(), !networks.is_empty() || archs.is_empty());
+        let bert = any(|input| *input == Input::Bert) || archs.is_empty();
+        let pretrains = any(|input| matches!(input, Input::Pretrained(..) | Input::Optional(..)));
+        let words = any(|input| matches!(input, Input::Learnt(Source::Words(..) | Source::Segments, _)))
+            || networks.iter().any(|network| network.unit == Unit::Word)
+            || archs.contains(&Arch::Crf);
+        let settings = [
+            ("--paper", self.paper, fresh),
+            ("--batch-size", self.batch_size.is_some(), neural),
+            ("--learning-rate", self.learning_rate.is_some(), neural),
+            ("--device cuda", self.device == Device::Cuda, neural),
+            ("--bigrams", self.bigrams, fresh && neural),
+            ("--bert", self.bert.is_some(), fresh && bert),
+            ("--freeze", self.frozen_layers.is_some(), bert),
+            ("--bert-learning-rate", self.bert_learning_rate.is_some(), bert),
+            ("--lexicon", self.lexicon.is_some(), fresh && words),
+            ("--raw", !self.raw_text.is_empty(), fresh && (pretrains || (neural && words))),
+            ("--vectors", self.vectors.is_some(), fresh && pretrains),
+        ];
+        let unused = settings.into_iter().find(|&(_, given, applies)| given && !applies);
+        unused.map_or(Ok(()), |(setting, ..)| Err(Error::UnusedSetting { setting }))
+    }
+
+    /// Trains the model.
+    ///
+    /// # Errors
+    /// As [`Trainer::train`], or if `base` cannot be loaded or is of another kind.
+    pub fn run(&self, corpus: &Corpus, run: Run) -> Result<Box<dyn Model>> {
+        let Some(path) = &self.base else {
+            return match self.arch.unwrap_or(Arch::Crf) {
+                Arch::Crf if self.paper => self.crf(geo_crf::TrainConfig::paper(), None, corpus, run),
+                Arch::Crf => self.crf(geo_crf::TrainConfig::default(), None, corpus, run),
+                Arch::Network(preset) if self.paper => self.network(preset.paper_config(), None, corpus, run),
+                Arch::Network(preset) => self.network(preset.config(), None, corpus, run),
+            };
+        };
+        let base = Loaded::new(path)?;
+        if let Some(arch) = self.arch.filter(|&arch| (arch == Arch::Crf) != matches!(base, Loaded::Crf(_))) {
+            return Err(Error::OtherArch { path: path.clone(), arch });
+        }
+        let taught = corpus.labels();
+        let known = base.model().tag_set().labels().iter();
+        let kept: Vec<_> = known.filter(|label| !self.forget_types && !taught.contains(label)).collect();
+        let dev = run.dev.map(|dev| with_types(base.model(), &kept, dev)).transpose()?;
+        let corpus = with_types(base.model(), &kept, corpus)?;
+        let Run { report, stop, checkpoint, resume, .. } = run;
+        let run =
+            Run { dev: dev.as_ref(), report: report.map(|report| report as _), stop, checkpoint, resume };
+        match &base {
+            Loaded::Crf(crf) => self.crf(crf.config().clone(), Some(crf), &corpus, run),
+            Loaded::Network(network) => self.network(network.config(), Some(network), &corpus, run),
+        }
+    }
+
+    fn crf(
+        &self,
+        usual: geo_crf::TrainConfig,
+        base: Option<&geo_crf::Crf>,
+        corpus: &Corpus,
+        run: Run,
+    ) -> Result<Box<dyn Model>> {
+        let config = geo_crf::TrainConfig {
+            epochs: self.epochs.unwrap_or(geo_crf::TrainConfig::default().epochs),
+            stopping: self.stopping.unwrap_or(usual.stopping),
+            lexicon: self.lexicon.clone().or(usual.lexicon),
+            seed: self.seed,
+            ..usual
+        };
+        Ok(Box::new(config.train(corpus, base, run)?))
+    }
+
+    fn network_config(&self, usual: geo_seq_models::TrainConfig) -> geo_seq_models::TrainConfig {
+        let mut config = geo_seq_models::TrainConfig {
+            epochs: self.epochs.or(usual.epochs.filter(|_| self.base.is_none())),
+            stopping: self.stopping.unwrap_or(usual.stopping),
+            batch_size: self.batch_size.unwrap_or(usual.batch_size),
+            learning_rate: self.learning_rate.unwrap_or(usual.learning_rate),
+            lexicon: self.lexicon.clone().unwrap_or(usual.lexicon),
+            raw_text: self.raw_text.clone(),
+            vectors: self.vectors.clone(),
+            device: self.device,
+            seed: self.seed,
+            ..usual
+        };
+        config.bert.model.clone_from(&self.bert);
+        config.bert.frozen_layers = self.frozen_layers.or(config.bert.frozen_layers);
+        config.bert.learning_rate = self.bert_learning_rate.unwrap_or(config.bert.learning_rate);
+        if self.bigrams {
+            config.architecture.add_bigrams();
+        }
+        config
+    }
+
+    #[cfg(feature = "torch")]
+    fn network(
+        &self,
+        usual: geo_seq_models::TrainConfig,
+        base: Option<&geo_seq_models::Network>,
+        corpus: &Corpus,
+        run: Run,
+    ) -> Result<Box<dyn Model>> {
+        crate::models::placed(self.network_config(usual).train(corpus, base, run)?, self.device)
+    }
+
+    #[cfg(not(feature = "torch"))]
+    fn network(
+        &self,
+        _: geo_seq_models::TrainConfig,
+        _: Option<&geo_seq_models::Network>,
+        _: &Corpus,
+        _: Run,
+    ) -> Result<Box<dyn Model>> {
+        Err(Error::NeedsTorch { what: "training a network".into() })
+    }
+}
+
+/// `corpus`, with the entities of the `kept` types that `model` finds between its own.
+fn with_types(model: &dyn Model, kept: &[&String], corpus: &Corpus) -> Result<Corpus> {
+    if kept.is_empty() {
+        return Ok(corpus.clone());
+    }
+    let merge = |(document, mut found): (&Document, Vec<geo_core::Annotation>)| {
+        let mut taken = vec![false; document.text().len()];
+        document.entities().for_each(|entity| taken[entity.byte_range()].fill(true));
+        found.retain(|entity| {
+            kept.contains(&&entity.label) && !taken[entity.span.byte_range()].contains(&true)
+        });
+        let mut merged = document.clone();
+        merged.set_entities([document.annotations(), &found].concat())?;
+        merged.set_unknown(document.unknown().to_vec())?;
+        Ok(merged)
+    };
+    corpus.iter().zip(model.find_all(corpus)?).map(merge).collect()
+}
