@@ -21,6 +21,13 @@ pub fn counter(doing: &'static str) -> ProgressBar {
     styled(ProgressBar::no_length(), doing, "{prefix} {human_pos} documents")
 }
 
+/// Shows that something of unknown length is going on, such as a download.
+pub fn waiting(doing: &'static str) -> ProgressBar {
+    let bar = styled(ProgressBar::no_length(), doing, "{prefix} {elapsed}");
+    bar.enable_steady_tick(Duration::from_secs(1));
+    bar
+}
+
 /// A bar for the steps of a job, which come one after the other.
 pub struct Steps {
     bar: ProgressBar,

@@ -49,6 +49,11 @@ fn fine_tuning_keeps_the_old_types_unless_told_to_forget_them() {
         };
         assert_eq!([f1("ores", "ORE"), f1("rocks", "ROCK")], [100.0, rock_f1]);
     }
+    let refusal = |option: [&str; 2]| {
+        scratch.fail(&[&["train", "ores", "--from", "base", "-o", "tuned"], &option[..]].concat())
+    };
+    assert!(refusal(["--arch", "bert-crf"]).contains("is not a bert-crf"));
+    assert!(refusal(["--learning-rate", "0.1"]).contains("does not apply"));
 }
 
 #[test]

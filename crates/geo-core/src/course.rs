@@ -22,8 +22,9 @@ const CHECKPOINT: Format =
 /// How a run uses its dev corpus.
 ///
 /// It scores dev after each epoch. If the score stalls, it goes back to the best epoch and skips
-/// to the closing ones. With a given dev corpus, the best epoch of all is kept. Sentences that the
-/// run held out itself join the corpus for the closing epochs instead, and the last is kept.
+/// to the closing ones, whose small steps often gain again. With a given dev corpus, a second stall
+/// ends the run, and the best epoch of all is kept. Sentences that the run held out itself join
+/// the corpus for the closing epochs instead, and the last is kept.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Stopping {
     /// Whether to hold out a tenth of the corpus if no dev corpus is given.
@@ -161,11 +162,13 @@ impl<W: Serialize + DeserializeOwned> Course<W> {
             self.best =
                 Some(Best { f1, epoch: equal.map_or(self.done, |best| best.epoch), weights: weights() });
         }
-        let stalled =
-            |best: &&Best<W>| self.done < self.closing_from && self.done - best.epoch >= self.patience;
-        let best = self.best.as_ref().filter(stalled)?;
-        self.done = self.closing_from;
-        Some(&best.weights)
+        let best = self.best.as_ref()?;
+        let closing = self.done >= self.closing_from;
+        let since = if closing { best.epoch.max(self.closing_from) } else { best.epoch };
+        (self.done - since >= self.patience).then(|| {
+            self.done = if closing { self.epochs } else { self.closing_from };
+            &best.weights
+        })
     }
 
     /// Ends an epoch after which there is no more to learn, unless from the held-out sentences.

@@ -59,7 +59,7 @@ pub enum Error {
     #[error("{name}: {finding}\nhint: {hint}")]
     Pretrained { name: PathBuf, finding: String, hint: String },
     #[error(
-        "CUDA is not available: {reason}\nhint: docs/models.md says what a GPU needs; or use --device cpu"
+        "CUDA is not available: {reason}\nhint: docs/training.md says what a GPU needs; or use --device cpu"
     )]
     NoCuda { reason: String },
     #[error("training diverged\nhint: lower the learning rate")]

@@ -37,7 +37,8 @@ impl Counts {
     }
 }
 
-/// Micro-averaged scores, overall and for each entity type.
+/// Micro-averaged scores, overall and for each entity type. What is predicted in a gold document's
+/// unknown regions is not held against a tagger.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Scores {
     /// Over all types.
@@ -101,11 +102,14 @@ struct Squeezed<'a> {
     /// Where each document starts.
     starts: Vec<(usize, &'a Document)>,
     entities: Vec<(&'a str, Vec<Span>)>,
+    /// For each byte, whether its label is unknown.
+    unknown: Vec<bool>,
 }
 
 impl<'a> Squeezed<'a> {
     fn new(documents: impl IntoIterator<Item = &'a Document>) -> Self {
-        let mut all = Self { text: String::new(), starts: Vec::new(), entities: Vec::new() };
+        let mut all =
+            Self { text: String::new(), starts: Vec::new(), entities: Vec::new(), unknown: Vec::new() };
         for document in documents {
             all.starts.push((all.text.len(), document));
             let mut moved = Vec::with_capacity(document.text().len() + 1);
@@ -114,6 +118,11 @@ impl<'a> Squeezed<'a> {
                 all.text.extend(Some(c).filter(|c| !c.is_whitespace()));
             }
             moved.push(all.text.len());
+            all.unknown.resize(all.text.len(), false);
+            document
+                .unknown()
+                .iter()
+                .for_each(|region| all.unknown[moved[region.start]..moved[region.end]].fill(true));
             for entity in document.annotations() {
                 let parts = entity.parts().iter().map(|part| Span::new(moved[part.start], moved[part.end]));
                 all.entities.push((&entity.label, parts.collect()));
@@ -167,10 +176,17 @@ fn aligned<'a>(gold: &'a [Document], predicted: &'a [Document]) -> Result<(Squee
     let gold_ids: BTreeSet<&str> = gold.iter().map(|document| document.id.as_str()).collect();
     let one_each = [gold_ids.len(), by_id.len(), predicted.len()] == [gold.len(); 3];
     let reordered: Option<Vec<_>> = gold.iter().map(|d| by_id.get(d.id.as_str()).copied()).collect();
-    let predicted =
+    let mut predicted =
         Squeezed::new(reordered.filter(|_| one_each).unwrap_or_else(|| predicted.iter().collect()));
     let gold = Squeezed::new(gold);
     if gold.text == predicted.text {
+        if gold.unknown.contains(&true) {
+            let (right, is_unknown) =
+                (gold.spans(), |part: &Span| gold.unknown[part.byte_range()].contains(&true));
+            predicted
+                .entities
+                .retain(|(label, parts)| !parts.iter().any(is_unknown) || right.contains(&(*label, parts)));
+        }
         return Ok((gold, predicted));
     }
     let shared = gold.text.chars().zip(predicted.text.chars()).take_while(|(a, b)| a == b);

@@ -16,9 +16,15 @@ fn shown(words: Vec<WordMatch>) -> String {
 fn the_general_dictionary_cuts_and_tags_as_it_always_has() {
     let document = Document::new("甘肃省舟曲县发生特大泥石流，冲毁３０间房屋");
     let (lexicon, sentence) = (Lexicon::default(), &Words.sentences(&document)[0]);
-    assert_eq!(shown(lexicon.segment(sentence)), "甘肃省/ns 舟曲县/ns 发生/v 特大/a 泥石流/n ，/x 冲毁/v ３０/x 间/f 房屋/n");
+    assert_eq!(
+        shown(lexicon.segment(sentence)),
+        "甘肃省/ns 舟曲县/ns 发生/v 特大/a 泥石流/n ，/x 冲毁/v ３０/x 间/f 房屋/n"
+    );
     let all = shown(lexicon.matches(sentence));
-    assert!(all.starts_with("甘肃省/ns 甘肃/ns 甘/nr 肃/nr 省/n 舟曲县/ns 舟曲/ns 舟/ns 曲/q 县/zg"), "{all}");
+    assert!(
+        all.starts_with("甘肃省/ns 甘肃/ns 甘/nr 肃/nr 省/n 舟曲县/ns 舟曲/ns 舟/ns 曲/q 县/zg"),
+        "{all}"
+    );
     assert!(all.contains("泥石流/n 泥石/n 泥/n 石流/n 石/n 流/n ，/x"), "{all}");
 }
 
@@ -59,6 +65,17 @@ fn token_tags_give_credit_for_part_of_a_name() {
     assert_eq!((counts.gold, counts.predicted, counts.correct), (4, 2, 1));
 }
 
+#[test]
+fn what_is_found_where_labels_are_unknown_is_no_mistake() {
+    let (mut gold, found) = (
+        labelled("tuff, marl or sand", &[0..4, 11..13]),
+        labelled("tuff, marl or sand", &[0..4, 6..10, 14..18]),
+    );
+    gold.set_unknown(vec![(0..10).into()]).unwrap();
+    let counts = Scores::exact_spans(&[gold], &[found]).unwrap().overall;
+    assert_eq!((counts.gold, counts.predicted, counts.correct), (2, 2, 1));
+}
+
 /// The epochs that a run of 20 takes, given their dev scores, and the one that it keeps.
 fn follow(given_dev: bool, closing: f32, score: impl Fn(usize) -> f64) -> (Vec<usize>, Option<usize>) {
     let corpus: Corpus = (0..50).map(|number| labelled(&format!("tuff {number}"), &[0..4, 5..6])).collect();
@@ -78,6 +95,7 @@ fn follow(given_dev: bool, closing: f32, score: impl Fn(usize) -> f64) -> (Vec<u
 fn a_stalled_run_skips_to_its_closing_epochs() {
     let peak = |epoch: usize| 50.0 - epoch.abs_diff(2) as f64;
     assert_eq!(follow(true, 0.1, peak), (vec![1, 2, 3, 4, 5, 6, 19, 20], Some(2)));
+    assert_eq!(follow(true, 0.5, peak), (vec![1, 2, 3, 4, 5, 6, 11, 12, 13, 14], Some(2)));
     assert_eq!(follow(false, 0.1, peak), (vec![1, 2, 3, 4, 5, 6, 19, 20], None));
     assert_eq!(follow(false, 0.0, peak), (vec![1, 2, 3, 4, 5, 6], Some(2)));
     assert_eq!(follow(true, 0.1, |epoch| epoch.saturating_sub(9) as f64), ((1..=20).collect(), Some(20)));

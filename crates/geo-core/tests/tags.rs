@@ -48,7 +48,7 @@ fn unknown_regions_are_not_taken_for_outside() {
     partly.set_unknown(vec![Span::new(9, 15)]).unwrap();
     let tags = TagSet::new(Scheme::Bio, vec!["R".into()]).unwrap();
     let targets = tags.encode(&labelled_sentences(&partly, &Words)[0]);
- assert_eq!(targets, [Target::Tag(0), Target::Tag(1), Target::Tag(0), Target::Any, Target::Any]);
+    assert_eq!(targets, [Target::Tag(0), Target::Tag(1), Target::Tag(0), Target::Any, Target::Any]);
 }
 
 #[test]

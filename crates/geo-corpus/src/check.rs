@@ -109,14 +109,18 @@ pub fn check(corpus: &[Document]) -> Result<Vec<Finding>> {
         .collect())
 }
 
-/// The sentences of `other`, which messages call `role`, that `train` has too.
-pub fn shared_sentences(train: &[Document], other: &[Document], role: &str) -> Option<Finding> {
+/// The sentences of `other` that `train` has too. Messages call the two `roles`.
+pub fn shared_sentences(
+    train: &[Document],
+    other: &[Document],
+    [first, second]: [&str; 2],
+) -> Option<Finding> {
     fn sentences(document: &Document) -> impl Iterator<Item = &str> {
         document.sentences().into_iter().map(|span| &document.text()[span])
     }
     let key = |sentence: &str| fold(sentence).replace(' ', "");
     let known: HashSet<String> = train.iter().flat_map(sentences).map(key).collect();
     let shared = other.iter().flat_map(sentences).filter(|sentence| known.contains(&key(sentence)));
-    let what = format!("sentences shared by train and {role}, which flatter its score");
+    let what = format!("sentences shared by {first} and {second}, which flatter the {second} score");
     Finding::of("shared_sentences", what, shared.map(|sentence| format!("{:?}", excerpt(sentence))).collect())
 }

@@ -15,12 +15,11 @@ fn each_fault_is_counted_and_shown() {
         "见 O\n砂 I-R\n岩 I-R\n\n砂 O\n岩 O\n厚 O\n\n红 B-R\n砂 I-R\n岩 I-R\n\n砂 B-S\n岩 I-S\n",
     );
     let test = read(&reader, "砂 O\n岩 O\n厚 O\n\n煤 B-R\n");
-    let findings = reader
-        .log
-        .orphans()
-        .into_iter()
-        .chain(check(&train).unwrap())
-        .chain(shared_sentences(&train, &test, "test"));
+    let findings = reader.log.orphans().into_iter().chain(check(&train).unwrap()).chain(shared_sentences(
+        &train,
+        &test,
+        ["train", "test"],
+    ));
     let findings: Vec<_> = findings.map(|finding| (finding.kind, finding.examples.join(" "))).collect();
     let expected = [
         ("orphan_tags", "a.conll:2"),

@@ -79,7 +79,7 @@ fn training_reports_progress_and_refuses_what_it_cannot_do() {
 
     let unlabelled = Corpus::from(vec![Document::new("无")]);
     assert!(matches!(Crf::train(&unlabelled, &TrainConfig::default()), Err(Error::NothingToLearn)));
-    let negative = TrainConfig { l2: Some(-1.0), ..Default::default() };
+    let negative = TrainConfig { l2: -1.0, ..Default::default() };
     assert!(matches!(Crf::train(&corpus(), &negative), Err(Error::BadSetting { name: "l2", .. })));
 }
 
@@ -129,7 +129,8 @@ fn a_callers_features_count_and_are_needed_to_load() {
         }
     }
 
-    let config = TrainConfig { features: Some(Arc::new(Short)), l2: Some(0.01), dropout: 0.0, ..Default::default() };
+    let config =
+        TrainConfig { features: Some(Arc::new(Short)), l2: 0.01, dropout: 0.0, ..Default::default() };
     let (folder, corpus) = (tempfile::tempdir().unwrap(), words_in_one_frame(&WORDS, &WORDS[..4]));
     let path = folder.path().join("model");
     Crf::train(&corpus, &config).unwrap().save(&path).unwrap();

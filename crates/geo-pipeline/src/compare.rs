@@ -14,6 +14,9 @@ use crate::{Arch, Error, Result, Training};
 const MEMORY: &str = "memorise";
 /// A baseline above this F1 leaves a model little to show.
 const MOSTLY_MEMORY: f64 = 90.0;
+/// Labels that one dictionary reproduces with this F1, over this many entities, came from one.
+const DICTIONARY_MADE: f64 = 98.0;
+const LEAST_TO_JUDGE: usize = 50;
 
 /// One division of the data, with one seed.
 #[derive(Clone, Debug)]
@@ -34,19 +37,19 @@ impl Trial {
         let parts = (0..count).map(move |index| corpus.fold(index, count, seed));
         parts.map(move |(train, test)| Self { train, dev: None, test, seed })
     }
+}
 
-    /// Each name in `train`, with its commonest type.
-    fn names(&self) -> BTreeMap<String, Term> {
-        let mut types = BTreeMap::<String, BTreeMap<&str, usize>>::new();
-        for entity in self.train.iter().flat_map(Document::entities) {
-            *types.entry(fold(entity.text())).or_default().entry(entity.label()).or_default() += 1;
-        }
-        let commonest = |(name, types): (String, BTreeMap<&str, usize>)| {
-            let (label, _) = types.into_iter().min_by_key(|&(_, count)| Reverse(count))?;
-            Some((name.clone(), Term::new(name, label)))
-        };
-        types.into_iter().filter_map(commonest).collect()
+/// Each name in `documents`, with its commonest type.
+fn names<'a>(documents: impl Iterator<Item = &'a Document>) -> BTreeMap<String, Term> {
+    let mut types = BTreeMap::<String, BTreeMap<&str, usize>>::new();
+    for entity in documents.flat_map(Document::entities) {
+        *types.entry(fold(entity.text())).or_default().entry(entity.label()).or_default() += 1;
     }
+    let commonest = |(name, types): (String, BTreeMap<&str, usize>)| {
+        let (label, _) = types.into_iter().min_by_key(|&(_, count)| Reverse(count))?;
+        Some((name.clone(), Term::new(name, label)))
+    };
+    types.into_iter().filter_map(commonest).collect()
 }
 
 /// One model's results so far.
@@ -82,7 +85,15 @@ impl Tally {
     fn finish(self, name: &str) -> ModelReport {
         let labels: BTreeSet<&String> = self.spans.iter().flat_map(|scores| scores.types.keys()).collect();
         let of_type = |label: &String| {
-            (label.clone(), Figures::of(self.spans.iter().filter_map(|scores| scores.types.get(label))))
+            (
+                label.clone(),
+                Figures::of(
+                    self.spans
+                        .iter()
+                        .filter_map(|scores| scores.types.get(label))
+                        .filter(|counts| counts.gold > 0),
+                ),
+            )
         };
         let unseen = Figures::of(self.unseen.iter().filter(|counts| counts.gold > 0));
         ModelReport {
@@ -116,7 +127,7 @@ pub fn compare(
     let (mut memory, mut tallies) =
         (Tally::default(), archs.iter().map(|_| Tally::default()).collect::<Vec<_>>());
     for (index, trial) in trials.iter().enumerate() {
-        let (names, mut unseen) = (trial.names(), trial.test.clone());
+        let (names, mut unseen) = (names(trial.train.iter()), trial.test.clone());
         for document in unseen.iter_mut() {
             let is_new =
                 |entity: &&geo_core::Annotation| !names.contains_key(&fold(&document.text()[entity.span]));
@@ -143,7 +154,7 @@ pub fn compare(
     let memory = memory.finish(MEMORY);
     Ok(Comparison {
         unseen_share: 100.0 * unseen as f64 / memory.overall.gold.max(1) as f64,
-        warnings: warnings(trials, &memory),
+        warnings: warnings(trials, &memory)?,
         models: [memory]
             .into_iter()
             .chain(tallies.into_iter().zip(archs).map(|(tally, arch)| tally.finish(arch.name())))
@@ -151,15 +162,21 @@ pub fn compare(
     })
 }
 
-fn warnings(trials: &[Trial], memory: &ModelReport) -> Vec<String> {
-    let entities = || trials.iter().flat_map(|trial| trial.test.iter()).flat_map(Document::annotations);
+fn warnings(trials: &[Trial], memory: &ModelReport) -> Result<Vec<String>> {
+    let mut warnings = Vec::new();
+    let Some(Trial { train, test, .. }) = trials.first() else { return Ok(warnings) };
+    let entities = || test.iter().flat_map(Document::annotations);
     let weak =
         2 * entities().filter(|entity| entity.origin == Some(Origin::Weak)).count() > entities().count();
-    let weak = weak.then(|| {
-        "the test labels came from a dictionary or patterns, so these scores measure agreement with those"
-            .to_owned()
-    });
-    let f1 = memory.overall.f1;
-    let easy = (f1 >= MOSTLY_MEMORY).then(|| format!("memorising the training names already scores {f1:.1}, so judge a model by its recall on unseen names"));
-    weak.into_iter().chain(easy).collect()
+    // CoNLL keeps no origin, but people never label every occurrence of every name.
+    let all_names: Vec<Term> = names(train.iter().chain(test.iter())).into_values().collect();
+    let matched = Dictionary::new(&all_names)?.evaluate(test)?.overall;
+    if weak || (matched.gold >= LEAST_TO_JUDGE && matched.f1() >= DICTIONARY_MADE) {
+        warnings.push("the test labels are just what a dictionary or patterns give, so these scores measure agreement with those".to_owned());
+    }
+    if memory.overall.f1 >= MOSTLY_MEMORY {
+        let f1 = memory.overall.f1;
+        warnings.push(format!("memorising the training names already scores {f1:.1}, so judge a model by its recall on unseen names"));
+    }
+    Ok(warnings)
 }

@@ -58,6 +58,19 @@ impl Loaded {
         }
     }
 
+    /// Whether it has the shape of `arch`, in our form or its paper's, with bigrams or without.
+    pub fn is(&self, arch: Arch) -> bool {
+        let (Self::Network(network), Arch::Network(preset)) = (self, arch) else {
+            return matches!((self, arch), (Self::Crf(_), Arch::Crf));
+        };
+        let own = network.config().architecture;
+        [preset.config().architecture, preset.paper_config().architecture].iter().any(|usual| {
+            (usual.unit, &usual.depths) == (own.unit, &own.depths)
+                && own.inputs.starts_with(&usual.inputs)
+                && own.inputs.len() <= usual.inputs.len() + 1
+        })
+    }
+
     pub fn model(&self) -> &dyn Model {
         match self {
             Self::Crf(crf) => &**crf,

@@ -5,10 +5,13 @@ use std::sync::Arc;
 
 use geo_core::{Corpus, Document, Lexicon, Model, Run, Stopping, Trainer};
 use geo_embed::Vectors;
-use geo_seq_models::{Device, Input, Source, Unit};
+use geo_seq_models::{Device, Frozen, Input, Source, Unit};
 
 use crate::models::Loaded;
 use crate::{Arch, Error, Result};
+
+/// Small steps keep more of what a fine-tuned network knew.
+const FINE_TUNING_RATE: f64 = 0.003;
 
 /// How to train a model of any kind. What is not set takes the model's own default.
 #[derive(Clone, Debug, Default)]
@@ -60,27 +63,32 @@ impl Training {
     /// whether every setting applies to one of them.
     ///
     /// # Errors
-    /// If not.
+    /// If not, or if `base` cannot be loaded.
     pub fn check(&self, archs: &[Arch]) -> Result<()> {
         let archs = if archs.is_empty() { self.arch.as_slice() } else { archs };
-        let mut networks = Vec::new();
-        for &arch in archs {
-            let Arch::Network(preset) = arch else { continue };
-            if !cfg!(feature = "torch") {
-                return Err(Error::NeedsTorch { what: format!("training {}", arch.name()) });
-            }
-            networks.push(
-                self.network_config(if self.paper { preset.paper_config() } else { preset.config() })
-                    .architecture,
-            );
+        let usual = |&arch: &Arch| match arch {
+            Arch::Network(preset) => Some(if self.paper { preset.paper_config() } else { preset.config() }),
+            Arch::Crf => None,
+        };
+        let networks: Vec<_> = match self.load_base()? {
+            Some(Loaded::Network(network)) => vec![network.config()],
+            Some(Loaded::Crf(_)) => Vec::new(),
+            None => archs.iter().filter_map(usual).collect(),
+        };
+        if !networks.is_empty() && !cfg!(feature = "torch") {
+            return Err(Error::NeedsTorch { what: "training a network".into() });
         }
-        let any = |test: fn(&Input) -> bool| networks.iter().flat_map(|network| &network.inputs).any(test);
-        let (fresh, neural) = (self.base.is_none(), !networks.is_empty() || archs.is_empty());
-        let bert = any(|input| *input == Input::Bert) || archs.is_empty();
+        let any = |test: fn(&Input) -> bool| {
+            networks.iter().flat_map(|network| &network.architecture.inputs).any(test)
+        };
+        let (fresh, neural, bert) =
+            (self.base.is_none(), !networks.is_empty(), any(|input| *input == Input::Bert));
+        let tunes_bert = bert
+            && (self.frozen_layers.is_some()
+                || networks.iter().any(|network| network.bert.frozen != Frozen::All));
         let pretrains = any(|input| matches!(input, Input::Pretrained(..) | Input::Optional(..)));
-        let words = any(|input| matches!(input, Input::Learnt(Source::Words(..) | Source::Segments, _)))
-            || networks.iter().any(|network| network.unit == Unit::Word)
-            || archs.contains(&Arch::Crf);
+        let word_sets = any(|input| matches!(input, Input::Learnt(Source::Words(..), _)));
+        let by_words = networks.iter().any(|network| network.architecture.unit == Unit::Word);
         let settings = [
             ("--paper", self.paper, fresh),
             ("--batch-size", self.batch_size.is_some(), neural),
@@ -89,13 +97,26 @@ impl Training {
             ("--bigrams", self.bigrams, fresh && neural),
             ("--bert", self.bert.is_some(), fresh && bert),
             ("--freeze", self.frozen_layers.is_some(), bert),
-            ("--bert-learning-rate", self.bert_learning_rate.is_some(), bert),
-            ("--lexicon", self.lexicon.is_some(), fresh && words),
-            ("--raw", !self.raw_text.is_empty(), fresh && (pretrains || (neural && words))),
+            ("--bert-learning-rate, without --freeze,", self.bert_learning_rate.is_some(), tunes_bert),
+            (
+                "--lexicon",
+                self.lexicon.is_some(),
+                fresh && (word_sets || by_words || archs.contains(&Arch::Crf)),
+            ),
+            ("--raw", !self.raw_text.is_empty(), fresh && (pretrains || word_sets)),
             ("--vectors", self.vectors.is_some(), fresh && pretrains),
         ];
         let unused = settings.into_iter().find(|&(_, given, applies)| given && !applies);
         unused.map_or(Ok(()), |(setting, ..)| Err(Error::UnusedSetting { setting }))
+    }
+
+    fn load_base(&self) -> Result<Option<Loaded>> {
+        let Some(path) = &self.base else { return Ok(None) };
+        let base = Loaded::new(path)?;
+        match self.arch.filter(|&arch| !base.is(arch)) {
+            Some(arch) => Err(Error::OtherArch { path: path.clone(), arch }),
+            None => Ok(Some(base)),
+        }
     }
 
     /// Trains the model.
@@ -103,7 +124,7 @@ impl Training {
     /// # Errors
     /// As [`Trainer::train`], or if `base` cannot be loaded or is of another kind.
     pub fn run(&self, corpus: &Corpus, run: Run) -> Result<Box<dyn Model>> {
-        let Some(path) = &self.base else {
+        let Some(base) = self.load_base()? else {
             return match self.arch.unwrap_or(Arch::Crf) {
                 Arch::Crf if self.paper => self.crf(geo_crf::TrainConfig::paper(), None, corpus, run),
                 Arch::Crf => self.crf(geo_crf::TrainConfig::default(), None, corpus, run),
@@ -111,10 +132,6 @@ impl Training {
                 Arch::Network(preset) => self.network(preset.config(), None, corpus, run),
             };
         };
-        let base = Loaded::new(path)?;
-        if let Some(arch) = self.arch.filter(|&arch| (arch == Arch::Crf) != matches!(base, Loaded::Crf(_))) {
-            return Err(Error::OtherArch { path: path.clone(), arch });
-        }
         let taught = corpus.labels();
         let known = base.model().tag_set().labels().iter();
         let kept: Vec<_> = known.filter(|label| !self.forget_types && !taught.contains(label)).collect();
@@ -150,8 +167,12 @@ impl Training {
         let mut config = geo_seq_models::TrainConfig {
             epochs: self.epochs.or(usual.epochs.filter(|_| self.base.is_none())),
             stopping: self.stopping.unwrap_or(usual.stopping),
-            batch_size: self.batch_size.unwrap_or(usual.batch_size),
-            learning_rate: self.learning_rate.unwrap_or(usual.learning_rate),
+            batch_size: self.batch_size.or(usual.batch_size),
+            learning_rate: self.learning_rate.unwrap_or(if self.base.is_some() {
+                usual.learning_rate.min(FINE_TUNING_RATE)
+            } else {
+                usual.learning_rate
+            }),
             lexicon: self.lexicon.clone().unwrap_or(usual.lexicon),
             raw_text: self.raw_text.clone(),
             vectors: self.vectors.clone(),
@@ -160,7 +181,7 @@ impl Training {
             ..usual
         };
         config.bert.model.clone_from(&self.bert);
-        config.bert.frozen_layers = self.frozen_layers.or(config.bert.frozen_layers);
+        config.bert.frozen = self.frozen_layers.map_or(config.bert.frozen, Frozen::Lowest);
         config.bert.learning_rate = self.bert_learning_rate.unwrap_or(config.bert.learning_rate);
         if self.bigrams {
             config.architecture.add_bigrams();

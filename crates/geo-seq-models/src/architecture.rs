@@ -50,6 +50,11 @@ pub struct Architecture {
 }
 
 impl Architecture {
+    /// Whether BERT is among its inputs.
+    pub fn has_bert(&self) -> bool {
+        self.inputs.contains(&Input::Bert)
+    }
+
     /// Adds each token's pair with the next as an input, unless it is one.
     pub fn add_bigrams(&mut self) {
         if !self.inputs.iter().any(|input| matches!(input, Input::Learnt(Source::Bigrams, _))) {

@@ -36,6 +36,17 @@ pub enum Schedule {
     Constant,
 }
 
+/// Some of BERT's layers, with its embeddings if there are any.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Frozen {
+    /// All of them.
+    All,
+    /// The lower half.
+    Half,
+    /// This many, from the lowest.
+    Lowest(usize),
+}
+
 /// Which BERT to start from, and how to train it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct BertTuning {
@@ -43,9 +54,8 @@ pub struct BertTuning {
     /// or `google-bert/bert-base-cased`, by the corpus's language.
     #[serde(skip)]
     pub model: Option<PathBuf>,
-    /// How many of the lower layers stay as they are; `None` is all. Any but 0 also freezes the
-    /// embeddings. Frozen layers are computed only once for each sentence.
-    pub frozen_layers: Option<usize>,
+    /// The layers that stay as they are, and so are computed only once for each sentence.
+    pub frozen: Frozen,
     /// The peak rate of the other layers.
     pub learning_rate: f64,
     /// The share of the steps over which that rate rises.
@@ -64,8 +74,8 @@ pub struct TrainConfig {
     pub epochs: Option<usize>,
     /// How the dev corpus is used.
     pub stopping: Stopping,
-    /// The most sentences in a step.
-    pub batch_size: usize,
+    /// Sentences in a step. `None` takes 16, or 8 with BERT, and fewer for a tiny corpus.
+    pub batch_size: Option<usize>,
     /// How gradients become steps.
     pub optimiser: Optimiser,
     /// The rate at its peak.

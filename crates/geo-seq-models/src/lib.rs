@@ -34,7 +34,7 @@ mod torch;
 
 pub use architecture::{Architecture, Input, Unit};
 pub use bert::{Bert, is_hub_name};
-pub use config::{BertTuning, Device, Optimiser, Schedule, TrainConfig};
+pub use config::{BertTuning, Device, Frozen, Optimiser, Schedule, TrainConfig};
 pub use geo_embed::Algorithm;
 pub use geo_simd::Cell;
 pub use inputs::{Grouping, Key, Source};

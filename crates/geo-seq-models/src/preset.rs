@@ -7,7 +7,9 @@ use geo_simd::Cell;
 
 use crate::Input::{Bert, Learnt, Optional, Pretrained, Spelling};
 use crate::Source::{Bigrams, Segments, Tokens, Words};
-use crate::{Architecture, BertTuning, Device, Grouping, Input, Key, Optimiser, Schedule, TrainConfig, Unit};
+use crate::{
+    Architecture, BertTuning, Device, Frozen, Grouping, Input, Key, Optimiser, Schedule, TrainConfig, Unit,
+};
 
 /// A network of one of the papers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -114,13 +116,13 @@ impl Preset {
             _ => (0.005, 0.1),
         };
         // With no encoder of its own, BERT-CRF has nothing else to learn with.
-        let frozen_layers = (self == Self::Bert).then_some(6);
+        let frozen = if self == Self::Bert { Frozen::Half } else { Frozen::All };
         TrainConfig {
             architecture: self.architecture(),
             scheme: Scheme::Bioes,
             epochs: None,
             stopping: Stopping::default(),
-            batch_size: if self.has_bert() { 8 } else { 16 },
+            batch_size: None,
             optimiser: Optimiser::Adam,
             learning_rate,
             schedule: Schedule::Linear,
@@ -131,7 +133,7 @@ impl Preset {
             word_dropout: 10.0,
             // Each new sentence would have to pass through BERT again.
             name_swaps: if self.has_bert() { 0.0 } else { 0.3 },
-            bert: BertTuning { model: None, frozen_layers, learning_rate: 1e-4, warm_up: 0.1 },
+            bert: BertTuning { model: None, frozen, learning_rate: 1e-4, warm_up: 0.1 },
             lexicon: Lexicon::default(),
             raw_text: Default::default(),
             vectors: None,
@@ -157,11 +159,12 @@ impl Preset {
         let architecture = &mut config.architecture;
         match self {
             Self::Bilstm | Self::MultiBigru => {
-                (config.optimiser, config.learning_rate, config.batch_size) = (Optimiser::Sgd, 0.015, 10);
+                (config.optimiser, config.learning_rate, config.batch_size) =
+                    (Optimiser::Sgd, 0.015, Some(10));
             }
             Self::Bert | Self::BertBilstm => {
                 (architecture.hidden, config.learning_rate) = (256, 0.0005);
-                (config.epochs, config.batch_size) = (Some(20), 32);
+                (config.epochs, config.batch_size) = (Some(20), Some(32));
             }
             _ => {
                 let words = |grouping| Learnt(Words(grouping, Key::Word), 50);

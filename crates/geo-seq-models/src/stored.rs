@@ -91,12 +91,20 @@ impl Stored {
             let surfaces = || sentences.iter().flat_map(Sentence::surfaces);
             surfaces().filter(|surface| test(surface)).count() as f64 / surfaces().count() as f64
         };
-        if config.architecture.inputs.contains(&Input::Bert) {
+        if config.architecture.has_bert() {
             let chinese = share_of(|surface| surface.contains(is_unspaced)) > 0.25;
             let usual = if chinese { "google-bert/bert-base-chinese" } else { "google-bert/bert-base-cased" };
             let checkpoint = Checkpoint::open(config.bert.model.as_deref().unwrap_or(usual.as_ref()))?;
             (self.layers, self.weights) = checkpoint.encoder(&mut self.inputs)?;
             ends.push(self.layers.0.len() - 1);
+        }
+        if let Some(vectors) = &config.vectors {
+            let mut words = sentences.iter().flat_map(|sentence| config.lexicon.matches(sentence));
+            Error::require(
+                words.any(|word| vectors.row(word.text).is_some()),
+                "vectors",
+                "of words or characters that the corpus has",
+            )?;
         }
         let has_text = !config.raw_text.is_empty() || config.vectors.is_some();
         let pretrain = |input: &Input| match *input {

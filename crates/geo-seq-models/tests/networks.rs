@@ -122,7 +122,8 @@ mod on_libtorch {
     #[test]
     fn every_preset_learns_and_then_agrees_with_libtorch() {
         for (mut config, name) in configs() {
-            (config.bert.learning_rate, config.epochs, config.architecture.input_dropout) = (0.003, Some(25), 0.1);
+            (config.bert.learning_rate, config.epochs, config.architecture.input_dropout) =
+                (0.003, Some(25), 0.1);
             let network = Network::train(&corpus(), &config).unwrap();
             assert_eq!(network.evaluate(&corpus()).unwrap().overall.f1(), 100.0, "{name}");
             assert_backends_agree(&network, &corpus());

@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use common::{config, configs, corpus, labelled, names};
 use geo_core::{Corpus, Document, Error, Model, Progress, Run, Tagger, Trainer};
-use geo_seq_models::{Device, Network, Preset, TrainConfig};
+use geo_seq_models::{Device, Frozen, Network, Preset, TrainConfig};
 use ndarray::Array2;
 
 fn beliefs(network: &Network) -> Array2<f32> {
@@ -98,8 +98,7 @@ fn a_resumed_run_gives_the_model_of_an_unbroken_one() {
     let (checkpoint, corpus) = (folder.path().join("run"), corpus());
     let run = |resume| Run { dev: Some(&corpus), checkpoint: Some(&checkpoint), resume, ..Run::default() };
     for (config, name) in configs().filter(|(_, name)| ["soft-lexicon", "bert-crf"].contains(name)) {
-        let mut config = TrainConfig { epochs: Some(3), ..config };
-        config.bert.frozen_layers = Some(1);
+        let config = TrainConfig { epochs: Some(3), ..config };
         let stop = AtomicBool::new(false);
         let report = &mut |progress: Progress| stop.store(progress.epoch > 1.4, Ordering::Relaxed);
         let (dev, path) = (Some(&corpus), Some(&*checkpoint));
@@ -108,7 +107,8 @@ fn a_resumed_run_gives_the_model_of_an_unbroken_one() {
 
         let whole = config.train(&corpus, None, run(false)).unwrap();
         // The frozen layers' outputs are computed again in other batches, which round differently.
-        let is_whole = |network: &Network| (beliefs(network) - beliefs(&whole)).iter().all(|gap| gap.abs() < 1e-5);
+        let is_whole =
+            |network: &Network| (beliefs(network) - beliefs(&whole)).iter().all(|gap| gap.abs() < 1e-5);
         assert!(is_whole(&config.train(&corpus, None, run(true)).unwrap()) && !is_whole(&stopped), "{name}");
         let other = TrainConfig { seed: 1, ..config };
         assert!(matches!(other.train(&corpus, None, run(true)), Err(Error::OtherRun { .. })));
@@ -131,9 +131,9 @@ fn fine_tuning_starts_from_the_base_and_adds_words_and_types() {
 
 #[test]
 fn only_berts_unfrozen_layers_change() {
-    let changes = |frozen_layers| {
+    let changes = |frozen| {
         let mut config = TrainConfig { epochs: Some(1), learning_rate: 1e-12, ..config(Preset::Bert) };
-        (config.bert.frozen_layers, config.bert.learning_rate) = (frozen_layers, 0.01);
+        (config.bert.frozen, config.bert.learning_rate) = (frozen, 0.01);
         let [before, after] = [Network::untrained(&corpus(), &config), Network::train(&corpus(), &config)]
             .map(|network| {
                 let document = Document::new("见黄铁矿");
@@ -145,7 +145,10 @@ fn only_berts_unfrozen_layers_change() {
             });
         (before - after).iter().any(|change| change.abs() > 1e-4)
     };
-    assert_eq!([None, Some(2), Some(1), Some(0)].map(changes), [false, false, true, true]);
+    assert_eq!(
+        [Frozen::All, Frozen::Lowest(2), Frozen::Half, Frozen::Lowest(0)].map(changes),
+        [false, false, true, true]
+    );
 }
 
 #[test]

@@ -26,7 +26,7 @@ byId("overall").append(
   }),
 );
 byId("types").append(
-  row("th", "Type", "Model", ...Object.values(FIGURES), "Gold"),
+  row("th", "Type", "Model", ...Object.values(FIGURES), "Gold in all runs"),
   ...labels.flatMap((label) => {
     const all = models.map((model) => (Object.hasOwn(model.types, label) ? model.types[label] : null));
     return models.map((model, index) => row("td", index ? "" : label, model.name, ...figures(all[index], all), index ? "" : `${all[0]?.gold ?? 0}`));

@@ -188,7 +188,7 @@ impl Comparison {
                 &["model", "precision", "recall", "F1", "unseen recall", "token F1", "seconds"],
                 overall.collect()
             ),
-            grid(&["type", "model", "precision", "recall", "F1", "gold"], by_type.collect()),
+            grid(&["type", "model", "precision", "recall", "F1", "gold in all runs"], by_type.collect()),
             self.unseen_share,
         )
     }

@@ -2,10 +2,10 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use geo_core::Corpus;
-use geo_corpus::shared_sentences;
+
 use geo_pipeline::{Arch, Trial};
 
-use super::training::{TrainingOptions, arch_parser, check_corpus, counting_from};
+use super::training::{TrainingOptions, arch_parser, check_corpus, counting_from, overlaps};
 use crate::input::{Files, Inputs, keep_apart};
 use crate::output::report;
 use crate::progress::{Steps, note};
@@ -52,28 +52,14 @@ impl Compare {
         let inputs = files.paths.iter().chain(&self.dev).chain(&self.test).chain(self.training.paths());
         keep_apart(inputs, self.output.as_deref())?;
         self.output.as_deref().map(geo_core::check_writable).transpose()?;
-        let mut seen = Vec::new();
-        self.arch.retain(|arch| {
-            !seen.contains(arch) && {
-                seen.push(*arch);
-                true
-            }
-        });
+        self.arch = distinct(self.arch);
         let training = self.training.training(None)?;
         training.check(&self.arch)?;
 
         let (corpus, divisions) = self.divisions(&files, training.seed)?;
-        let shared = divisions.iter().flat_map(|Trial { train, dev, test, .. }| {
-            [
-                shared_sentences(train, test, "test"),
-                dev.as_ref().and_then(|dev| shared_sentences(train, dev, "dev")),
-            ]
-        });
-        let mut distinct = Vec::new();
-        shared
-            .flatten()
-            .for_each(|finding| distinct.extend((!distinct.contains(&finding)).then_some(finding)));
-        let findings = check_corpus(&files.reader, &corpus, distinct)?;
+        let shared =
+            divisions.iter().flat_map(|trial| overlaps(&trial.train, trial.dev.as_ref(), Some(&trial.test)));
+        let findings = check_corpus(&files.reader, &corpus, distinct(shared))?;
         let seeded = |step| {
             divisions.iter().map(move |trial| Trial { seed: trial.seed.wrapping_add(step), ..trial.clone() })
         };
@@ -129,4 +115,14 @@ impl Compare {
             train.chunks(size).zip(test.chunks(size)).map(trial).collect::<Result<_>>()?;
         Ok((trials[0].train.clone(), trials))
     }
+}
+
+fn distinct<T: PartialEq>(all: impl IntoIterator<Item = T>) -> Vec<T> {
+    let mut kept = Vec::new();
+    for item in all {
+        if !kept.contains(&item) {
+            kept.push(item);
+        }
+    }
+    kept
 }

@@ -69,6 +69,7 @@ impl DeviceOption {
     }
 
     pub fn load(&self, model: &Path) -> Result<Box<dyn Model>> {
+        let _waiting = crate::progress::waiting("Loading the model");
         Ok(geo_pipeline::load_model_on(model, self.device())?)
     }
 }

@@ -1,18 +1,18 @@
 use std::path::PathBuf;
-use std::sync::Once;
+
 use std::time::Instant;
 
 use anyhow::{Result, bail};
 use geo_core::{Corpus, Model, Progress, Run};
-use geo_corpus::shared_sentences;
+
 use geo_pipeline::{Arch, Training};
 use serde_json::json;
 
-use super::training::{TrainingOptions, arch_parser, check_corpus};
+use super::training::{TrainingOptions, arch_parser, check_corpus, overlaps};
 use crate::input::{Inputs, keep_apart};
 use crate::interrupt;
 use crate::output::report;
-use crate::progress::{Steps, note};
+use crate::progress::{Steps, note, waiting};
 
 /// Train a tagger on labelled documents
 #[derive(clap::Args)]
@@ -52,6 +52,7 @@ pub struct Train {
 #[derive(Default)]
 struct Course {
     epochs: f32,
+    finished: bool,
     best_f1: Option<f64>,
 }
 
@@ -64,12 +65,7 @@ impl Train {
         )?;
         geo_core::check_writable(&self.output)?;
         let (path, checkpoint) = (self.output.display(), self.checkpoint());
-        if self.resume && !checkpoint.exists() {
-            bail!(
-                "{}: there is no such checkpoint, so no run is unfinished\nhint: start one without --resume; to train a finished model further, add --from {path}",
-                checkpoint.display()
-            );
-        }
+        self.check_checkpoint()?;
         let training = Training {
             base: self.from.clone(),
             forget_types: self.forget_types,
@@ -80,15 +76,15 @@ impl Train {
         let read =
             |paths: &[PathBuf]| (!paths.is_empty()).then(|| files.others(paths)?.labelled()).transpose();
         let (dev, test) = (read(&self.dev)?, read(&self.test)?);
-        let shared = [(&dev, "dev"), (&test, "test")]
-            .map(|(other, role)| shared_sentences(&corpus, other.as_ref()?, role));
-        let findings = check_corpus(&files.reader, &corpus, shared.into_iter().flatten())?;
+        let findings = check_corpus(&files.reader, &corpus, overlaps(&corpus, dev.as_ref(), test.as_ref()))?;
 
         let started = Instant::now();
         let (model, course) = self.train(&training, &corpus, dev.as_ref())?;
-        let (seconds, stopped) = (started.elapsed().as_secs_f64(), interrupt::has_happened());
-        // An early Ctrl-C often means that the command was a mistake.
-        let saves = !(stopped && course.epochs < 1.0 && self.output.exists());
+        let (seconds, stopped) =
+            (started.elapsed().as_secs_f64(), interrupt::has_happened() && !course.finished);
+        // An early Ctrl-C often means that the command was a mistake, and resuming needs the base.
+        let is_base = keep_apart(&self.from, Some(&self.output)).is_err();
+        let saves = !(stopped && self.output.exists() && (course.epochs < 1.0 || is_base));
         if saves {
             model.save(&self.output)?;
         }
@@ -99,14 +95,18 @@ impl Train {
         }
 
         let (arch, types) = (self.arch.map(Arch::name), model.tag_set().labels());
-        let measured = if dev.is_some() { "" } else { ", on a held-out part of the corpus" };
+        let measured = match (&dev, training.paper || training.stopping.is_some()) {
+            (Some(_), _) => "",
+            (None, true) => ", on sentences held out of the corpus",
+            (None, false) => ", on sentences held out of the first half of the run",
+        };
         let text = format!(
             "Trained {} on {} documents in {seconds:.1} s\nTypes: {}\n{}{} {path}",
             arch.unwrap_or("the model further"),
             corpus.len(),
             types.join(", "),
             course.best_f1.map(|f1| format!("Dev F1: {f1:.2}{measured}\n")).unwrap_or_default(),
-            if saves { "Wrote" } else { "No epoch was finished, so nothing has replaced" },
+            if saves { "Wrote" } else { "Only the checkpoint has this run; nothing has replaced" },
         );
         let value = json!({
             "arch": arch, "documents": corpus.len(), "types": types, "seconds": seconds, "epochs": course.epochs,
@@ -119,18 +119,35 @@ impl Train {
         self.output.with_added_extension("checkpoint")
     }
 
+    fn check_checkpoint(&self) -> Result<()> {
+        let checkpoint = self.checkpoint();
+        match (self.resume, checkpoint.exists(), checkpoint.display()) {
+            (true, false, path) => bail!(
+                "{path}: there is no such checkpoint, so no run is unfinished\nhint: start one without --resume; to train a finished model further, add --from {}",
+                self.output.display()
+            ),
+            (false, true, path) => note(format_args!(
+                "warning: starting afresh, which will replace the unfinished run in {path}; --resume would go on with it"
+            )),
+            _ => {}
+        }
+        Ok(())
+    }
+
     fn train(
         &self,
         training: &Training,
         corpus: &Corpus,
         dev: Option<&Corpus>,
     ) -> Result<(Box<dyn Model>, Course)> {
-        let (mut steps, mut course, checkpoint, started) =
-            (Steps::new(), Course::default(), self.checkpoint(), Once::new());
+        let (mut steps, mut course, checkpoint) = (Steps::new(), Course::default(), self.checkpoint());
+        let mut preparing = Some(waiting("Preparing"));
         let watch = &mut |progress: Progress| {
             // Until the first step there is nothing to keep.
-            started.call_once(interrupt::catch);
-            course.epochs = progress.epoch;
+            if preparing.take().is_some() {
+                interrupt::catch();
+            }
+            (course.epochs, course.finished) = (progress.epoch, progress.epoch >= progress.epochs as f32);
             course.best_f1 = progress.dev_f1.into_iter().chain(course.best_f1).reduce(f64::max);
             steps.training(progress);
         };

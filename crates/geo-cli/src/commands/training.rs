@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
 use geo_core::{Corpus, Lexicon, Stopping};
-use geo_corpus::{Finding, Prose, Reader};
+use geo_corpus::{Finding, Prose, Reader, shared_sentences};
 use geo_pipeline::{Arch, Training};
 
 use super::options::DeviceOption;
@@ -47,7 +47,7 @@ pub struct TrainingOptions {
     /// BERT's folder, or its name on the Hugging Face hub [default: by the corpus's language]
     #[arg(long, value_name = "MODEL")]
     bert: Option<PathBuf>,
-    /// How many of BERT's lower layers stay as they are [default: all; 6 for bert-crf]
+    /// How many of BERT's lower layers stay as they are [default: all; half for bert-crf]
     #[arg(long, value_name = "N")]
     freeze: Option<usize>,
     /// The peak learning rate of BERT's other layers
@@ -97,6 +97,16 @@ impl TrainingOptions {
             ..Training::default()
         })
     }
+}
+
+/// The sentences that any two of the sets share.
+pub fn overlaps(train: &Corpus, dev: Option<&Corpus>, test: Option<&Corpus>) -> Vec<Finding> {
+    let pairs = [
+        (Some(train), dev, ["train", "dev"]),
+        (Some(train), test, ["train", "test"]),
+        (dev, test, ["dev", "test"]),
+    ];
+    pairs.into_iter().filter_map(|(first, second, roles)| shared_sentences(first?, second?, roles)).collect()
 }
 
 /// Warns of what is wrong with a corpus that `reader` has read, and with what it is scored on.

@@ -10,8 +10,8 @@ use super::Features;
 pub struct TrainConfig {
     /// The penalty on the sum of the weights' sizes, which makes the model small.
     pub l1: f64,
-    /// The penalty on the sum of their squares. `None` takes 0.3 under dropout, and else 1.
-    pub l2: Option<f64>,
+    /// The penalty on the sum of their squares.
+    pub l2: f64,
     /// The model leaves out entities that it finds less likely than this.
     pub min_confidence: f32,
     /// The most iterations of L-BFGS.
@@ -29,7 +29,7 @@ pub struct TrainConfig {
     /// An attribute seen this often gets a weight for every tag, and so can count against one.
     /// A rarer one gets weights only for the tags that it was seen with.
     pub frequent: usize,
-    /// A small corpus is repeated, with this share of the attributes hidden in each copy. The
+    /// The corpus is repeated, with this share of the attributes hidden in each copy. The
     /// weak attributes then learn to work without the strong ones, as they must on unseen names.
     pub dropout: f64,
     /// Seeds the dev split and the dropout.
@@ -53,8 +53,8 @@ impl Default for TrainConfig {
     fn default() -> Self {
         Self {
             l1: 0.015,
-            l2: None,
-            min_confidence: 0.4,
+            l2: 0.3,
+            min_confidence: 0.5,
             epochs: 100,
             stopping: Stopping::default(),
             scheme: None,

@@ -12,9 +12,9 @@ use rayon::prelude::*;
 use super::{Crf, Stored, TrainConfig, add_weights, for_each_attribute, widen};
 use crate::Chain;
 
-/// Dropout makes as many copies of a corpus as fit in this many tokens, up to the most below.
+/// Dropout makes as many copies of a corpus as fit in this many tokens, within the range below.
 const DROPOUT_TOKENS: usize = 120_000;
-const MAX_COPIES: usize = 6;
+const COPIES: (usize, usize) = (2, 6);
 const MOST_TYPES_FOR_BIOES: usize = 12;
 
 #[derive(Clone)]
@@ -123,9 +123,9 @@ impl<'a> Problem<'a> {
 
     fn repeat_with_dropout(&mut self) -> Result<()> {
         let room = DROPOUT_TOKENS.checked_div(self.tokens).ok_or(Error::NothingToLearn)?;
-        if self.config.dropout > 0.0 && room > 1 {
+        if self.config.dropout > 0.0 {
             let mut random = ChaCha8Rng::seed_from_u64(self.config.seed);
-            self.copies = room.min(MAX_COPIES);
+            self.copies = room.clamp(COPIES.0, COPIES.1);
             self.examples =
                 std::iter::repeat_n(std::mem::take(&mut self.examples), self.copies).flatten().collect();
             for example in &mut self.examples {
@@ -152,8 +152,7 @@ impl<'a> Problem<'a> {
         let examples = self.examples.iter().filter(|example| closing || !example.held_out);
         let share = |thread| self.loss(examples.clone().skip(thread).step_by(threads), &chain, weights);
         let shares: Vec<_> = (0..threads).into_par_iter().map(share).collect();
-        let l2 = self.config.l2.unwrap_or(if self.copies > 1 { 0.3 } else { 1.0 });
-        let penalty = (l2 * parameters.dot(parameters), 2.0 * l2 * parameters);
+        let penalty = (self.config.l2 * parameters.dot(parameters), 2.0 * self.config.l2 * parameters);
         let weight = (self.copies as f64).recip();
         shares.into_iter().fold(penalty, |(sum, mut gradient), share| {
             gradient.scaled_add(weight, &share.1);

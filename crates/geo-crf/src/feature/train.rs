@@ -18,7 +18,7 @@ impl Trainer for TrainConfig {
 
     fn train(&self, corpus: &Corpus, base: Option<&Crf>, mut run: Run) -> Result<Crf> {
         Error::require(self.l1 >= 0.0 && self.l1.is_finite(), "l1", "zero or more")?;
-        Error::require(self.l2.is_none_or(|l2| l2 >= 0.0 && l2.is_finite()), "l2", "zero or more")?;
+        Error::require(self.l2 >= 0.0 && self.l2.is_finite(), "l2", "zero or more")?;
         Error::require((0.0..1.0).contains(&self.dropout), "dropout", "from 0 to below 1")?;
         let material = Material::new(corpus, run.dev, self.stopping, self.seed);
         let settings = (self, base.map(|base| &base.stored.transitions));

@@ -154,20 +154,24 @@ impl Checkpoint {
     fn word_piece(&self) -> Result<WordPiece> {
         let settings = self.store.file("tokenizer_config.json")?;
         let settings: Value = settings.map(|path| json(&self.store, &path)).transpose()?.unwrap_or_default();
-        let ids = match self.store.file("vocab.txt")? {
-            Some(path) => {
-                let lines = std::fs::read_to_string(&path).map_err(Error::reading(&path))?;
-                lines.lines().map(str::to_owned).zip(0..).collect()
-            }
-            None => {
-                let path =
-                    self.store.file("tokenizer.json")?.ok_or_else(|| self.unfit("it has no vocab.txt"))?;
-                let vocabulary =
-                    json::<Value>(&self.store, &path)?.pointer_mut("/model/vocab").map(Value::take);
-                serde_json::from_value(vocabulary.unwrap_or_default())
-                    .map_err(|_| self.unfit("tokenizer.json has no vocabulary"))?
-            }
-        };
+        let has_other = self.store.local("tokenizer.json").is_some();
+        let ids =
+            match if has_other { self.store.local("vocab.txt") } else { self.store.file("vocab.txt")? } {
+                Some(path) => {
+                    let lines = std::fs::read_to_string(&path).map_err(Error::reading(&path))?;
+                    lines.lines().map(str::to_owned).zip(0..).collect()
+                }
+                None => {
+                    let path = self
+                        .store
+                        .file("tokenizer.json")?
+                        .ok_or_else(|| self.unfit("it has no vocab.txt"))?;
+                    let vocabulary =
+                        json::<Value>(&self.store, &path)?.pointer_mut("/model/vocab").map(Value::take);
+                    serde_json::from_value(vocabulary.unwrap_or_default())
+                        .map_err(|_| self.unfit("tokenizer.json has no vocabulary"))?
+                }
+            };
         let mut word_piece = WordPiece {
             ids,
             lower_case: false,

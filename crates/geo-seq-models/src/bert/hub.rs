@@ -22,12 +22,15 @@ pub(super) struct Store {
     name: PathBuf,
     /// Where files may be. Fetched ones go into the last.
     folders: Vec<PathBuf>,
+    /// Where Python's client marks the files that the model lacks.
+    lacking: Option<PathBuf>,
     on_hub: bool,
 }
 
 impl Store {
     pub fn new(name: &Path) -> Result<Self> {
-        let mut store = Self { name: name.into(), folders: vec![name.into()], on_hub: is_hub_name(name) };
+        let mut store =
+            Self { name: name.into(), folders: vec![name.into()], lacking: None, on_hub: is_hub_name(name) };
         if store.on_hub {
             let set = |variable| env::var_os(variable).filter(|value| !value.is_empty()).map(PathBuf::from);
             let caches =
@@ -39,6 +42,7 @@ impl Store {
             let commit = std::fs::read_to_string(theirs.join("refs/main"));
             store.folders =
                 commit.iter().map(|commit| theirs.join("snapshots").join(commit.trim())).collect();
+            store.lacking = commit.ok().map(|commit| theirs.join(".no_exist").join(commit.trim()));
             store.folders.push(home.join("geokg").join(folder));
         } else if !name.is_dir() {
             let hint = "name a folder with config.json, vocab.txt and model.safetensors, \
@@ -52,6 +56,11 @@ impl Store {
         Error::Pretrained { name: self.name.clone(), finding: finding.into(), hint: hint.into() }
     }
 
+    /// The file, if it is on this machine already.
+    pub fn local(&self, file: &str) -> Option<PathBuf> {
+        self.folders.iter().map(|folder| folder.join(file)).find(|path| path.is_file())
+    }
+
     pub fn required(&self, file: &str) -> Result<PathBuf> {
         let hint = "check the name; a model needs config.json, vocab.txt and model.safetensors";
         self.file(file)?.ok_or_else(|| self.fault(format!("it has no {file}"), hint))
@@ -59,13 +68,16 @@ impl Store {
 
     /// `None` if the model has no such file.
     pub fn file(&self, file: &str) -> Result<Option<PathBuf>> {
-        let mut paths = self.folders.iter().map(|folder| folder.join(file));
-        if let found @ Some(_) = paths.clone().find(|path| path.is_file()) {
+        if let found @ Some(_) = self.local(file) {
             return Ok(found);
         }
         // A marker spares asking again, so that a model once fetched works offline.
+        let lacks = |path: &PathBuf| {
+            path.with_added_extension("absent").exists()
+                || self.lacking.iter().any(|marks| marks.join(file).exists())
+        };
         let Some(path) =
-            paths.next_back().filter(|path| self.on_hub && !path.with_added_extension("absent").exists())
+            self.folders.last().map(|folder| folder.join(file)).filter(|path| self.on_hub && !lacks(path))
         else {
             return Ok(None);
         };
@@ -105,7 +117,8 @@ fn download(url: &str, path: &Path) -> Result<bool, Box<dyn std::error::Error>> 
     let agent = ureq::Agent::config_builder()
         .tls_config(tls.build())
         .timeout_connect(Some(Duration::from_secs(15)))
-        .timeout_recv_response(Some(Duration::from_secs(300)));
+        .timeout_recv_response(Some(Duration::from_secs(300)))
+        .timeout_recv_body(Some(Duration::from_secs(7200)));
     let mut body = match agent.build().new_agent().get(url).call() {
         Err(ureq::Error::StatusCode(404)) => return Ok(false),
         response => response?.into_body(),

@@ -22,6 +22,8 @@ pub(super) fn open(device: Device) -> Result<tch::Device> {
     let library =
         library.map_err(|error| Error::NoCuda { reason: error.source().unwrap_or(&error).to_string() })?;
     std::mem::forget(library);
+    // cuDNN would warn at every step that a recurrent layer's weights are separate tensors.
+    tch::Cuda::set_user_enabled_cudnn(false);
     if tch::Cuda::is_available() {
         Ok(tch::Device::Cuda(0))
     } else {

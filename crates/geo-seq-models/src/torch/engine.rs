@@ -10,6 +10,7 @@ use super::device::AllThreads;
 use super::forward::Pass;
 use super::transformer::{Dropout, Windows};
 use super::{backend, device, tensor, values};
+use crate::Frozen;
 use crate::batch::Batch;
 use crate::layers::{Layer, Layers, Weights};
 use crate::stored::Stored;
@@ -72,10 +73,11 @@ impl Engine {
         let is_bert =
             |(_, layer): &&(String, Layer)| matches!(layer, Layer::Pieces { .. } | Layer::Transformer { .. });
         let bert_layers = stored.layers.0.iter().take_while(is_bert).count();
-        engine.frozen = match stored.config.bert.frozen_layers {
-            Some(0) => 0,
-            Some(frozen) => bert_layers.min(frozen.saturating_add(1)),
-            None => bert_layers,
+        engine.frozen = match stored.config.bert.frozen {
+            Frozen::All => bert_layers,
+            Frozen::Half => bert_layers.div_ceil(2),
+            Frozen::Lowest(0) => 0,
+            Frozen::Lowest(count) => bert_layers.min(count.saturating_add(1)),
         };
         let fixed = stored.layers.0.iter().enumerate().filter(|(index, (_, layer))| {
             *index < engine.frozen

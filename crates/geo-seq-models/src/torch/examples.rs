@@ -74,11 +74,10 @@ impl<'a> Examples<'a> {
     pub fn deal(&self, closing: bool, random: &mut ChaCha8Rng) -> Vec<Vec<usize>> {
         let mut order: Vec<usize> = (0..if closing { self.all.len() } else { self.learnt }).collect();
         order.shuffle(random);
+        let config = &self.stored.config;
         // A tiny corpus still needs enough steps.
-        order
-            .chunks(self.stored.config.batch_size.min(self.all.len() / 16).max(1))
-            .map(<[_]>::to_vec)
-            .collect()
+        let usual = (self.all.len() / 16).clamp(1, if config.architecture.has_bert() { 8 } else { 16 });
+        order.chunks(config.batch_size.unwrap_or(usual)).map(<[_]>::to_vec).collect()
     }
 
     /// An example with some of its names swapped, and some of its rare keys hidden.

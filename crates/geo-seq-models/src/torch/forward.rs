@@ -60,7 +60,7 @@ impl<'a> Pass<'a> {
         let (batch, device) = (self.batch, self.engine.device);
         let weight = |part: &str| self.engine.tensors[&format!("{name}.{part}")].shallow_clone();
         let output = |index: &usize| self.outputs[*index].0.shallow_clone();
-        
+
         let result = match layer {
             Layer::Embedding { field, size } => {
                 let (cells, entries) = &batch.fields[*field];
@@ -140,8 +140,12 @@ fn pool(letters: &Tensor, batch: &Batch) -> Result<Tensor, TchError> {
         start += token.len();
     }
     let longest = spellings.iter().map(ExactSizeIterator::len).max().unwrap_or_default();
-    let repeated = indices(spellings.into_iter().flat_map(|rows| rows.cycle().take(longest)), letters.device())?;
-    let (highest, _) = letters.f_index_select(0, &repeated)?.f_view([batch.len() as i64, longest as i64, -1])?.f_max_dim(1, false)?;
+    let repeated =
+        indices(spellings.into_iter().flat_map(|rows| rows.cycle().take(longest)), letters.device())?;
+    let (highest, _) = letters
+        .f_index_select(0, &repeated)?
+        .f_view([batch.len() as i64, longest as i64, -1])?
+        .f_max_dim(1, false)?;
     highest.f_relu()
 }
 
@@ -154,9 +158,8 @@ fn recurrent(
 ) -> Result<Tensor, TchError> {
     let widths = indices(batch.steps.iter().map(|rows| rows.len()), Device::Cpu)?;
     let zeros = Tensor::f_zeros([2, batch.width() as i64, size as i64], (Kind::Float, input.device()))?;
-    // cuDNN keeps what a backward pass needs only if told that it trains.
-    let (weights, trains): (Vec<&Tensor>, _) = (weights.iter().collect(), weights[0].requires_grad());
-    let (biased, depth, dropout, both_ways) = (true, 1, 0.0, true);
+    let weights: Vec<&Tensor> = weights.iter().collect();
+    let (biased, depth, dropout, trains, both_ways) = (true, 1, 0.0, false, true);
     Ok(match cell {
         Cell::Gru => {
             Tensor::f_gru_data(input, &widths, &zeros, &weights, biased, depth, dropout, trains, both_ways)?.0

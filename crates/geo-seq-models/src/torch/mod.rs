@@ -36,5 +36,5 @@ fn matrix(tensor: &Tensor) -> Array2<f32> {
 
 /// Without the C++ stack that libtorch adds.
 fn backend(error: TchError) -> Error {
- Error::Backend(error.to_string().lines().next().unwrap_or_default().into())
+    Error::Backend(error.to_string().lines().next().unwrap_or_default().into())
 }

@@ -1,7 +1,9 @@
 use std::borrow::Cow;
 use std::sync::{Mutex, PoisonError};
 
-use geo_core::{Corpus, Course, Error, Material, Progress, Result, Run, Scores, Sentence, Trainer};
+use geo_core::{
+    Corpus, Course, Error, Material, Progress, Result, Run, Scores, Sentence, Tokenizer, Trainer, Words,
+};
 use geo_crf::{Chain, Emitter};
 use ndarray::{Array2, s};
 use rand::SeedableRng;
@@ -19,9 +21,7 @@ use super::{Engine, backend, device, matrix, tensor, values};
 use crate::batch::Batch;
 use crate::layers::{TRANSITIONS, Weights};
 use crate::stored::Stored;
-use crate::{Input, Network, TrainConfig};
-
-const FINE_TUNING_PACE: f64 = 0.5;
+use crate::{Frozen, Network, TrainConfig};
 
 /// What a checkpoint holds besides the course. Random draws need no state: each step seeds its own.
 #[derive(Serialize, Deserialize)]
@@ -36,7 +36,7 @@ struct State<'a> {
 impl TrainConfig {
     fn check(&self) -> Result<()> {
         let is_rate = |rate: f64| rate > 0.0 && rate.is_finite();
-        Error::require(self.batch_size > 0, "batch_size", "at least 1")?;
+        Error::require(self.batch_size != Some(0), "batch_size", "at least 1")?;
         Error::require(is_rate(self.learning_rate), "learning_rate", "above 0")?;
         Error::require(is_rate(self.bert.learning_rate), "bert.learning_rate", "above 0")?;
         Error::require((0.0..1.0).contains(&self.bert.warm_up), "bert.warm_up", "from 0 to below 1")?;
@@ -50,14 +50,13 @@ impl TrainConfig {
 
     /// Enough for training to see a budget of tokens, within a range.
     fn default_epochs(&self, corpus: &Corpus) -> usize {
-        let has_bert = self.architecture.inputs.contains(&Input::Bert);
-        let (budget, least, most) = match self.bert.frozen_layers {
-            Some(_) if has_bert => (150_000, 3, 12),
-            None if has_bert => (2_000_000, 4, 15),
+        let has_bert = self.architecture.has_bert();
+        let (budget, least, most) = match self.bert.frozen {
+            Frozen::All if has_bert => (2_000_000, 4, 15),
+            _ if has_bert => (150_000, 3, 12),
             _ => (3_000_000, 6, 25),
         };
-        let tokens =
-            corpus.iter().flat_map(|document| geo_core::Tokenizer::sentences(&geo_core::Words, document));
+        let tokens = corpus.iter().flat_map(|document| Words.sentences(document));
         (budget / tokens.map(|sentence| sentence.tokens.len()).sum::<usize>().max(1)).clamp(least, most)
     }
 
@@ -84,10 +83,7 @@ impl Trainer for TrainConfig {
             (None, Some(base)) => (Stored::clone(&base.stored).grown(&material, self)?, None),
             (None, None) => (Stored::untrained(&material, self)?, None),
         };
-        // Smaller steps keep more of what the base knew.
-        let pace = if base.is_some() { FINE_TUNING_PACE } else { 1.0 };
-        let paced = Self { learning_rate: pace * self.learning_rate, ..self.clone() };
-        let weights = paced.descend(&stored, saved, &material, &mut course, &mut run)?;
+        let weights = self.descend(&stored, saved, &material, &mut course, &mut run)?;
         stored.weights.extend(course.into_best().unwrap_or(weights));
         Network::new(stored).ok_or(Error::Diverged)
     }
