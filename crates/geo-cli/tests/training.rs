@@ -53,7 +53,7 @@ fn fine_tuning_keeps_the_old_types_unless_told_to_forget_them() {
         scratch.fail(&[&["train", "ores", "--from", "base", "-o", "tuned"], &option[..]].concat())
     };
     assert!(refusal(["--arch", "bert-crf"]).contains("is not a bert-crf"));
-    assert!(refusal(["--learning-rate", "0.1"]).contains("does not apply"));
+    assert!(refusal(["--batch-size", "4"]).contains("does not apply"));
 }
 
 #[test]

@@ -171,13 +171,6 @@ impl<W: Serialize + DeserializeOwned> Course<W> {
         })
     }
 
-    /// Ends an epoch after which there is no more to learn, unless from the held-out sentences.
-    pub fn skip_after(&mut self, f1: Option<f64>, weights: impl FnOnce() -> W) {
-        let next = if self.holds_out && !self.is_closing() { self.closing_from } else { self.epochs };
-        self.end_epoch(f1, weights);
-        self.done = next;
-    }
-
     /// The weights to keep, unless those are the latest.
     pub fn into_best(self) -> Option<W> {
         self.best.map(|best| best.weights)

@@ -17,7 +17,6 @@
 mod chain;
 mod decoder;
 mod feature;
-mod lbfgs;
 
 pub use chain::{Chain, Posterior};
 pub use decoder::{Decoder, Emitter};

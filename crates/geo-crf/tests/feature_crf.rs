@@ -74,13 +74,13 @@ fn training_reports_progress_and_refuses_what_it_cannot_do() {
     let run =
         Run { dev: Some(&corpus()), report: Some(&mut |progress| reports.push(progress)), ..Run::default() };
     TrainConfig::default().train(&corpus(), None, run).unwrap();
-    assert!(reports.is_sorted_by(|a, b| a.loss >= b.loss));
+    assert!(reports.last().unwrap().loss < reports[0].loss / 2.0);
     assert_eq!(reports.last().unwrap().dev_f1, Some(100.0));
 
     let unlabelled = Corpus::from(vec![Document::new("无")]);
     assert!(matches!(Crf::train(&unlabelled, &TrainConfig::default()), Err(Error::NothingToLearn)));
-    let negative = TrainConfig { l2: -1.0, ..Default::default() };
-    assert!(matches!(Crf::train(&corpus(), &negative), Err(Error::BadSetting { name: "l2", .. })));
+    let negative = TrainConfig { learning_rate: -1.0, ..Default::default() };
+    assert!(matches!(Crf::train(&corpus(), &negative), Err(Error::BadSetting { name: "learning_rate", .. })));
 }
 
 #[test]
@@ -125,19 +125,18 @@ fn a_callers_features_count_and_are_needed_to_load() {
             sentence
                 .surfaces()
                 .enumerate()
-                .for_each(|(token, word)| add(token, if word.len() < 6 { "short" } else { "long" }));
+                .for_each(|(token, word)| add(token, &format!("{token} {}", word.len() < 6)));
         }
     }
 
-    let config =
-        TrainConfig { features: Some(Arc::new(Short)), l2: 0.01, dropout: 0.0, ..Default::default() };
+    let config = TrainConfig { features: Some(Arc::new(Short)), dropout: 0.0, ..Default::default() };
     let (folder, corpus) = (tempfile::tempdir().unwrap(), words_in_one_frame(&WORDS, &WORDS[..4]));
     let path = folder.path().join("model");
     Crf::train(&corpus, &config).unwrap().save(&path).unwrap();
     assert!(matches!(Crf::load(&path), Err(Error::NeedsFeatures { .. })));
     let model = Crf::load_with(&path, config.features).unwrap();
     assert_eq!(
-        ["quiz", "quizzical"].map(|word| model.tag(&format!("we saw {word} here")).unwrap().entities().len()),
+        ["quip", "quipped"].map(|word| model.tag(&format!("we saw {word} here")).unwrap().entities().len()),
         [1, 0]
     );
 }
@@ -167,5 +166,6 @@ fn a_stopped_run_goes_on_from_its_checkpoint() {
     let report = &mut |progress: Progress| epochs.push(progress.epoch);
     let run = Run { checkpoint: Some(&path), resume: true, report: Some(report), ..Run::default() };
     let model = config.train(&corpus(), None, run).unwrap();
-    assert_eq!((epochs[0], model.evaluate(&corpus()).unwrap().overall.f1()), (3.0, 100.0));
+    let beliefs = |model: Crf| model.marginals(&corpus()[0]).unwrap().probabilities;
+    assert_eq!((epochs[0], beliefs(model)), (3.0, beliefs(Crf::train(&corpus(), &config).unwrap())));
 }

@@ -31,7 +31,7 @@ pub struct Training {
     pub stopping: Option<Stopping>,
     /// A network's sentences in a step.
     pub batch_size: Option<usize>,
-    /// A network's peak rate.
+    /// The learning rate at its peak.
     pub learning_rate: Option<f64>,
     /// Whether a network also sees each pair of tokens.
     pub bigrams: bool,
@@ -92,7 +92,6 @@ impl Training {
         let settings = [
             ("--paper", self.paper, fresh),
             ("--batch-size", self.batch_size.is_some(), neural),
-            ("--learning-rate", self.learning_rate.is_some(), neural),
             ("--device cuda", self.device == Device::Cuda, neural),
             ("--bigrams", self.bigrams, fresh && neural),
             ("--bert", self.bert.is_some(), fresh && bert),
@@ -154,7 +153,8 @@ impl Training {
         run: Run,
     ) -> Result<Box<dyn Model>> {
         let config = geo_crf::TrainConfig {
-            epochs: self.epochs.unwrap_or(geo_crf::TrainConfig::default().epochs),
+            epochs: self.epochs,
+            learning_rate: self.learning_rate.map_or(usual.learning_rate, |rate| rate as f32),
             stopping: self.stopping.unwrap_or(usual.stopping),
             lexicon: self.lexicon.clone().or(usual.lexicon),
             seed: self.seed,

@@ -53,7 +53,7 @@ pub struct TrainingOptions {
     /// The peak learning rate of BERT's other layers
     #[arg(long, value_name = "RATE")]
     bert_learning_rate: Option<f64>,
-    /// The peak learning rate of the rest of a network
+    /// The peak learning rate of all else
     #[arg(long, value_name = "RATE")]
     learning_rate: Option<f64>,
     /// Sentences in a network's step

@@ -8,18 +8,16 @@ use super::Features;
 /// Settings for training a [`Crf`](crate::Crf), and its [`Trainer`](geo_core::Trainer).
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct TrainConfig {
-    /// The penalty on the sum of the weights' sizes, which makes the model small.
-    pub l1: f64,
-    /// The penalty on the sum of their squares.
-    pub l2: f64,
+    /// The first rate, which falls to zero over the run.
+    pub learning_rate: f32,
     /// The model leaves out entities that it finds less likely than this.
     pub min_confidence: f32,
-    /// The most iterations of L-BFGS.
-    pub epochs: usize,
+    /// The most passes over the corpus. `None` takes 40 for a small corpus, down to 10 for a large one.
+    pub epochs: Option<usize>,
     /// How the dev corpus is used.
     pub stopping: Stopping,
     /// The tags that the model works in. `None` takes BIOES for up to 12 types, and for more BIO,
-    /// which then scores as well in half the time.
+    /// which then scores as well in a third of the time.
     pub scheme: Option<Scheme>,
     /// The words to look for, or `None` to look at tokens alone.
     pub lexicon: Option<Lexicon>,
@@ -29,10 +27,10 @@ pub struct TrainConfig {
     /// An attribute seen this often gets a weight for every tag, and so can count against one.
     /// A rarer one gets weights only for the tags that it was seen with.
     pub frequent: usize,
-    /// The corpus is repeated, with this share of the attributes hidden in each copy. The
+    /// This share of the attributes is hidden in each step. The
     /// weak attributes then learn to work without the strong ones, as they must on unseen names.
-    pub dropout: f64,
-    /// Seeds the dev split and the dropout.
+    pub dropout: f32,
+    /// Seeds the dev split, the order of sentences and the dropout.
     pub seed: u64,
 }
 
@@ -52,16 +50,15 @@ impl TrainConfig {
 impl Default for TrainConfig {
     fn default() -> Self {
         Self {
-            l1: 0.015,
-            l2: 0.3,
+            learning_rate: 0.1,
             min_confidence: 0.5,
-            epochs: 100,
+            epochs: None,
             stopping: Stopping::default(),
             scheme: None,
             lexicon: Some(Lexicon::default()),
             features: None,
             frequent: 5,
-            dropout: 0.25,
+            dropout: 0.5,
             seed: 0,
         }
     }
