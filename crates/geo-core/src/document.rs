@@ -111,6 +111,14 @@ impl Document {
         &self.text
     }
 
+    /// The same with A to Z in lower case, which moves no span.
+    pub fn lower_cased(&self) -> Self {
+        let mut lower = self.clone();
+        lower.text.make_ascii_lowercase();
+        lower.meta.title.iter_mut().for_each(|title| title.make_ascii_lowercase());
+        lower
+    }
+
     /// What makes two documents the same one. It covers the text as well as the id, because
     /// separate files often both count their records from 1.
     pub fn fingerprint(&self) -> u64 {

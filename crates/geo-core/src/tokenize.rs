@@ -15,6 +15,11 @@ pub trait Tokenizer: std::fmt::Debug + Send + Sync {
         Some(document.structure().tokens.as_slice()).filter(|tokens| !tokens.is_empty())
     }
 
+    /// Whether a model that cuts text with it has never seen a capital, and so should be shown none.
+    fn is_caseless(&self) -> bool {
+        false
+    }
+
     /// The stretches of `document` that it takes for sentences.
     fn stretches(&self, document: &Document) -> Vec<Span> {
         document.sentences()
@@ -104,6 +109,8 @@ pub enum Segmenter {
     Words {
         /// The corpus's tokens that [`Words`] would cut.
         compounds: BTreeSet<String>,
+        /// Whether the corpus was lower-cased.
+        caseless: bool,
     },
 }
 
@@ -126,7 +133,12 @@ impl Segmenter {
                 .filter(|&&token| Words.tokenize(text, token).len() > 1)
                 .map(|&token| text[token].to_owned())
         });
-        Self::Words { compounds: compounds.collect() }
+        let count = |test: fn(&u8) -> bool| {
+            documents.iter().flat_map(|document| document.text().bytes()).filter(test).count()
+        };
+        // Any real text has more than one capital in a thousand letters.
+        let caseless = 1000 * (count(u8::is_ascii_uppercase) + 1) < count(u8::is_ascii_lowercase);
+        Self::Words { compounds: compounds.collect(), caseless }
     }
 }
 
@@ -134,9 +146,13 @@ impl Tokenizer for Segmenter {
     fn tokenize(&self, text: &str, within: Span) -> Vec<Span> {
         match self {
             Self::Characters => Characters.tokenize(text, within),
-            Self::Words { compounds } if compounds.is_empty() => Words.tokenize(text, within),
-            Self::Words { compounds } => join_compounds(text, &Words.tokenize(text, within), compounds),
+            Self::Words { compounds, .. } if compounds.is_empty() => Words.tokenize(text, within),
+            Self::Words { compounds, .. } => join_compounds(text, &Words.tokenize(text, within), compounds),
         }
+    }
+
+    fn is_caseless(&self) -> bool {
+        matches!(self, Self::Words { caseless: true, .. })
     }
 
     /// Words mean nothing to a model of characters, nor letters to a model of words.

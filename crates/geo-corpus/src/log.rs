@@ -25,7 +25,8 @@ impl Log {
         tally.entities += 1;
         tally.orphans += usize::from(!well_formed);
         if !well_formed && tally.orphans <= EXAMPLES {
-            tally.orphan_places.push(format!("{}:{line}", path.display()));
+            // Without its folder, since findings go into pages that people share.
+            tally.orphan_places.push(format!("{}:{line}", path.file_name().unwrap_or_default().display()));
         }
     }
 

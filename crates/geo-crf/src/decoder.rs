@@ -1,5 +1,6 @@
 //! From documents to entities, for any model that scores tags: tokens, windows, batches, Viterbi.
 
+use std::borrow::Cow;
 use std::cmp::Reverse;
 use std::ops::Range;
 use std::sync::Arc;
@@ -80,6 +81,7 @@ impl Decoder {
     /// # Errors
     /// If `emitter` fails.
     pub fn find_all(&self, emitter: &dyn Emitter, documents: &[Document]) -> Result<Vec<Vec<Annotation>>> {
+        let documents = &*self.as_seen(documents);
         let windows = self.windows(documents);
         let decoded = map_windows(emitter, &windows, |window, emissions| {
             let path = self.chain.viterbi(emissions);
@@ -103,7 +105,8 @@ impl Decoder {
     /// # Errors
     /// If `emitter` fails.
     pub fn marginals(&self, emitter: &dyn Emitter, document: &Document) -> Result<Marginals> {
-        let windows = self.windows(std::slice::from_ref(document));
+        let documents = self.as_seen(std::slice::from_ref(document));
+        let windows = self.windows(&documents);
         let parts = map_windows(emitter, &windows, |_, emissions| {
             self.chain.posterior(emissions.view()).marginals()
         })?;
@@ -128,14 +131,26 @@ impl Decoder {
         document: &Document,
         count: usize,
     ) -> Result<Vec<Vec<Reading>>> {
-        map_windows(emitter, &self.windows(std::slice::from_ref(document)), |window, emissions| {
-            let posterior = self.chain.posterior(emissions.view());
-            let reading = |path: Vec<TagId>| Reading {
-                probability: posterior.probability(0, &path),
-                entities: self.entities(window, &*posterior, &path),
-            };
-            self.chain.n_best(emissions, count).into_iter().map(reading).collect()
-        })
+        map_windows(
+            emitter,
+            &self.windows(&self.as_seen(std::slice::from_ref(document))),
+            |window, emissions| {
+                let posterior = self.chain.posterior(emissions.view());
+                let reading = |path: Vec<TagId>| Reading {
+                    probability: posterior.probability(0, &path),
+                    entities: self.entities(window, &*posterior, &path),
+                };
+                self.chain.n_best(emissions, count).into_iter().map(reading).collect()
+            },
+        )
+    }
+
+    fn as_seen<'a>(&self, documents: &'a [Document]) -> Cow<'a, [Document]> {
+        if self.tokenizer.is_caseless() {
+            documents.iter().map(Document::lower_cased).collect()
+        } else {
+            documents.into()
+        }
     }
 
     fn windows<'a>(&self, documents: &'a [Document]) -> Vec<Window<'a>> {

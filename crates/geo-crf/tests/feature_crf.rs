@@ -169,3 +169,11 @@ fn a_stopped_run_goes_on_from_its_checkpoint() {
     let beliefs = |model: Crf| model.marginals(&corpus()[0]).unwrap().probabilities;
     assert_eq!((epochs[0], beliefs(model)), (3.0, beliefs(Crf::train(&corpus(), &config).unwrap())));
 }
+
+#[test]
+fn a_model_of_a_lower_cased_corpus_takes_no_notice_of_capitals() {
+    let model =
+        Crf::train(&words_in_one_frame(&WORDS.repeat(20), &WORDS[..4]), &TrainConfig::default()).unwrap();
+    let [lower, upper] = ["we saw tuff here", "We saw TUFF here"].map(|text| model.tag(text).unwrap());
+    assert_eq!((names(&upper), upper.annotations()), (vec![("ROCK", "TUFF")], lower.annotations()));
+}

@@ -44,16 +44,16 @@ impl FromStr for Arch {
 
 pub(crate) enum Loaded {
     Crf(Box<Crf>),
-    Network(Network),
+    Network(Box<Network>),
 }
 
 impl Loaded {
     pub fn new(path: &Path) -> Result<Self> {
         if path.join("config.json").exists() || is_hub_name(path) {
-            return Ok(Self::Network(Network::pretrained(path)?));
+            return Ok(Self::Network(Network::pretrained(path)?.into()));
         }
         match Crf::load(path) {
-            Err(geo_core::Error::WrongKind { .. }) => Ok(Self::Network(Network::load(path)?)),
+            Err(geo_core::Error::WrongKind { .. }) => Ok(Self::Network(Network::load(path)?.into())),
             crf => Ok(Self::Crf(crf?.into())),
         }
     }
@@ -74,7 +74,7 @@ impl Loaded {
     pub fn model(&self) -> &dyn Model {
         match self {
             Self::Crf(crf) => &**crf,
-            Self::Network(network) => network,
+            Self::Network(network) => &**network,
         }
     }
 }
@@ -96,7 +96,7 @@ pub fn load_model_on(path: impl AsRef<Path>, device: Device) -> Result<Box<dyn M
     match (Loaded::new(path.as_ref())?, device) {
         (Loaded::Crf(crf), Device::Cpu) => Ok(crf),
         (Loaded::Crf(_), Device::Cuda) => Err(Error::UnusedSetting { setting: "--device cuda" }),
-        (Loaded::Network(network), _) => placed(network, device),
+        (Loaded::Network(network), _) => placed(*network, device),
     }
 }
 

@@ -11,6 +11,7 @@ use crate::models::Loaded;
 use crate::{Arch, Error, Result};
 
 /// Small steps keep more of what a fine-tuned network knew.
+#[cfg(feature = "torch")]
 const FINE_TUNING_RATE: f64 = 0.003;
 
 /// How to train a model of any kind. What is not set takes the model's own default.
@@ -163,6 +164,7 @@ impl Training {
         Ok(Box::new(config.train(corpus, base, run)?))
     }
 
+    #[cfg(feature = "torch")]
     fn network_config(&self, usual: geo_seq_models::TrainConfig) -> geo_seq_models::TrainConfig {
         let mut config = geo_seq_models::TrainConfig {
             epochs: self.epochs.or(usual.epochs.filter(|_| self.base.is_none())),

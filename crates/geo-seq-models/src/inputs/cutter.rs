@@ -29,8 +29,12 @@ impl Tokenizer for Cutter {
     fn given<'a>(&self, document: &'a Document) -> Option<&'a [Span]> {
         match self {
             Self::AsCorpus(segmenter) => segmenter.given(document),
-            _ => Segmenter::Words { compounds: Default::default() }.given(document),
+            _ => Segmenter::Words { compounds: Default::default(), caseless: false }.given(document),
         }
+    }
+
+    fn is_caseless(&self) -> bool {
+        matches!(self, Self::AsCorpus(segmenter) if segmenter.is_caseless())
     }
 
     fn stretches(&self, document: &Document) -> Vec<Span> {
