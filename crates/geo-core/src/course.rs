@@ -14,6 +14,8 @@ use crate::{Corpus, Document, Error, Format, Result, Run};
 const LEAST_TO_SPLIT: usize = 40;
 /// A tenth is held out, but about this many sentences are enough.
 const ENOUGH_HELD_OUT: usize = 400;
+/// As the rate falls, the best epoch is often the very last, so a short close is never cut.
+const CLOSING_PATIENCE: usize = 15;
 const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(300);
 
 const CHECKPOINT: Format =
@@ -164,8 +166,12 @@ impl<W: Serialize + DeserializeOwned> Course<W> {
         }
         let best = self.best.as_ref()?;
         let closing = self.done >= self.closing_from;
-        let since = if closing { best.epoch.max(self.closing_from) } else { best.epoch };
-        (self.done - since >= self.patience).then(|| {
+        let (since, patience) = if closing {
+            (best.epoch.max(self.closing_from), self.patience.max(CLOSING_PATIENCE))
+        } else {
+            (best.epoch, self.patience)
+        };
+        (self.done - since >= patience).then(|| {
             self.done = if closing { self.epochs } else { self.closing_from };
             &best.weights
         })

@@ -95,7 +95,7 @@ fn follow(given_dev: bool, closing: f32, score: impl Fn(usize) -> f64) -> (Vec<u
 fn a_stalled_run_skips_to_its_closing_epochs() {
     let peak = |epoch: usize| 50.0 - epoch.abs_diff(2) as f64;
     assert_eq!(follow(true, 0.1, peak), (vec![1, 2, 3, 4, 5, 6, 19, 20], Some(2)));
-    assert_eq!(follow(true, 0.5, peak), (vec![1, 2, 3, 4, 5, 6, 11, 12, 13, 14], Some(2)));
+    assert_eq!(follow(true, 0.9, peak), ((1..=17).collect(), Some(2)));
     assert_eq!(follow(false, 0.1, peak), (vec![1, 2, 3, 4, 5, 6, 19, 20], None));
     assert_eq!(follow(false, 0.0, peak), (vec![1, 2, 3, 4, 5, 6], Some(2)));
     assert_eq!(follow(true, 0.1, |epoch| epoch.saturating_sub(9) as f64), ((1..=20).collect(), Some(20)));
