@@ -165,7 +165,7 @@ impl<W: Serialize + DeserializeOwned> Course<W> {
                 Some(Best { f1, epoch: equal.map_or(self.done, |best| best.epoch), weights: weights() });
         }
         let best = self.best.as_ref()?;
-        let closing = self.done >= self.closing_from;
+        let closing = self.is_closing();
         let (since, patience) = if closing {
             (best.epoch.max(self.closing_from), self.patience.max(CLOSING_PATIENCE))
         } else {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use geo_core::{Corpus, Document, Lexicon, Model, Run, Stopping, Trainer};
 use geo_embed::Vectors;
-use geo_seq_models::{Device, Frozen, Input, Source, Unit};
+use geo_seq_models::{Device, Frozen, Input, Preset, Source, Unit};
 
 use crate::models::Loaded;
 use crate::{Arch, Error, Result};
@@ -68,7 +68,7 @@ impl Training {
     pub fn check(&self, archs: &[Arch]) -> Result<()> {
         let archs = if archs.is_empty() { self.arch.as_slice() } else { archs };
         let usual = |&arch: &Arch| match arch {
-            Arch::Network(preset) => Some(if self.paper { preset.paper_config() } else { preset.config() }),
+            Arch::Network(preset) => Some(self.preset_config(preset)),
             Arch::Crf => None,
         };
         let networks: Vec<_> = match self.load_base()? {
@@ -82,8 +82,8 @@ impl Training {
         let any = |test: fn(&Input) -> bool| {
             networks.iter().flat_map(|network| &network.architecture.inputs).any(test)
         };
-        let (fresh, neural, bert) =
-            (self.base.is_none(), !networks.is_empty(), any(|input| *input == Input::Bert));
+        let (fresh, neural) = (self.base.is_none(), !networks.is_empty());
+        let bert = networks.iter().any(|network| network.architecture.has_bert());
         let tunes_bert = bert
             && (self.frozen_layers.is_some()
                 || networks.iter().any(|network| network.bert.frozen != Frozen::All));
@@ -110,6 +110,10 @@ impl Training {
         unused.map_or(Ok(()), |(setting, ..)| Err(Error::UnusedSetting { setting }))
     }
 
+    fn preset_config(&self, preset: Preset) -> geo_seq_models::TrainConfig {
+        if self.paper { preset.paper_config() } else { preset.config() }
+    }
+
     fn load_base(&self) -> Result<Option<Loaded>> {
         let Some(path) = &self.base else { return Ok(None) };
         let base = Loaded::new(path)?;
@@ -128,8 +132,7 @@ impl Training {
             return match self.arch.unwrap_or(Arch::Crf) {
                 Arch::Crf if self.paper => self.crf(geo_crf::TrainConfig::paper(), None, corpus, run),
                 Arch::Crf => self.crf(geo_crf::TrainConfig::default(), None, corpus, run),
-                Arch::Network(preset) if self.paper => self.network(preset.paper_config(), None, corpus, run),
-                Arch::Network(preset) => self.network(preset.config(), None, corpus, run),
+                Arch::Network(preset) => self.network(self.preset_config(preset), None, corpus, run),
             };
         };
         let taught = corpus.labels();

@@ -1,6 +1,5 @@
 //! A corpus as numbers, dealt into batches.
 
-use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
@@ -83,8 +82,7 @@ impl<'a> Examples<'a> {
     /// An example with some of its names swapped, and some of its rare keys hidden.
     pub fn draw(&self, index: usize, random: &mut ChaCha8Rng) -> Example {
         let (labelled, plain) = &self.all[index];
-        let mut example =
-            self.swapped(labelled, random).map_or(Cow::Borrowed(plain), Cow::Owned).into_owned();
+        let mut example = self.swapped(labelled, random).unwrap_or_else(|| plain.clone());
         for (entries, hiding) in
             example.encoded.fields.iter_mut().zip(&self.hiding).filter(|(_, hiding)| !hiding.is_empty())
         {

@@ -2,9 +2,10 @@ use std::borrow::Cow;
 use std::sync::{Mutex, PoisonError};
 
 use geo_core::{
-    Corpus, Course, Error, Material, Progress, Result, Run, Scores, Sentence, Tokenizer, Trainer, Words,
+    Annotation, Corpus, Course, Document, Error, Material, Progress, Result, Run, Sentence, Tagger,
+    Tokenizer, Trainer, Words,
 };
-use geo_crf::{Chain, Emitter};
+use geo_crf::{Chain, Decoder, Emitter};
 use ndarray::{Array2, s};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
@@ -191,11 +192,15 @@ impl TrainConfig {
 }
 
 /// The network as training has it, which spares dev sentences the frozen layers too.
-struct Unfinished<'a>(&'a Stored, Mutex<&'a mut Engine>);
+struct Unfinished<'a> {
+    stored: &'a Stored,
+    engine: Mutex<&'a mut Engine>,
+    decoder: Decoder,
+}
 
 impl Emitter for Unfinished<'_> {
     fn emissions(&self, sentences: &[&Sentence]) -> Result<Array2<f32>> {
-        self.1.lock().unwrap_or_else(PoisonError::into_inner).emissions(&self.0.batch(sentences))
+        self.engine.lock().unwrap_or_else(PoisonError::into_inner).emissions(&self.stored.batch(sentences))
     }
 
     fn is_shared(&self) -> bool {
@@ -203,10 +208,17 @@ impl Emitter for Unfinished<'_> {
     }
 }
 
+impl Tagger for Unfinished<'_> {
+    fn find(&self, document: &Document) -> Result<Vec<Annotation>> {
+        Ok(self.find_all(std::slice::from_ref(document))?.remove(0))
+    }
+
+    fn find_all(&self, documents: &[Document]) -> Result<Vec<Vec<Annotation>>> {
+        self.decoder.find_all(self, documents)
+    }
+}
+
 fn score(engine: &mut Engine, stored: &Stored, dev: &Corpus) -> Result<f64> {
     let decoder = stored.decoder(&values(&engine.tensors[TRANSITIONS])).ok_or(Error::Diverged)?;
-    let mut predicted = dev.clone();
-    let found = decoder.find_all(&Unfinished(stored, Mutex::new(engine)), dev)?;
-    predicted.iter_mut().zip(found).try_for_each(|(document, found)| document.set_entities(found))?;
-    Ok(Scores::exact_spans(dev, &predicted)?.overall.f1())
+    Ok(Unfinished { stored, engine: Mutex::new(engine), decoder }.evaluate(dev)?.overall.f1())
 }
