@@ -1,28 +1,52 @@
 //! The files that a command reads.
 
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 use anyhow::{Result, bail};
-use geo_core::{Corpus, Document};
-use geo_corpus::{Documents, Prose, Reader};
+use geo_core::Corpus;
+use geo_corpus::{Documents, Field, Log, Prose, Reader};
 use geo_pipeline::Folder;
 
 use crate::progress;
 
+/// What became of a command's `INPUT`, which is told when the command ends.
+pub static LOG: LazyLock<Log> = LazyLock::new(Log::default);
+
 #[derive(clap::Args)]
 pub struct Inputs {
-    /// Plain text, JSON Lines or CoNLL: files, folders, or - for standard input
+    /// Exports, tables, reports, text or annotations: files, folders, or - for standard input
     #[arg(required = true, value_name = "INPUT")]
     paths: Vec<PathBuf>,
     /// Take each line of plain text as a document, instead of each file
     #[arg(long)]
     lines: bool,
+    /// A table's column for title, abstract, text, authors, affiliations, keywords, year, journal, doi or id
+    #[arg(long = "column", value_name = "FIELD=HEADING", value_parser = column)]
+    columns: Vec<(Field, String)>,
+}
+
+fn column(argument: &str) -> Result<(Field, String), &'static str> {
+    let (field, heading) =
+        argument.split_once('=').ok_or("write the field, = and the heading, as in abstract=Summary")?;
+    Ok((Field::named(field).ok_or("there is no such field; --help lists them")?, heading.to_owned()))
 }
 
 impl Inputs {
+    /// In a folder, one file that cannot be read does not stop the others.
     pub fn files(&self) -> Result<Files> {
+        let mut files = self.every_file()?;
+        files.reader.keeps_going = files.paths.len() > 1 && self.paths.iter().any(|path| path.is_dir());
+        Ok(files)
+    }
+
+    /// For a corpus, which is no use in part.
+    pub fn every_file(&self) -> Result<Files> {
         let prose = if self.lines { Prose::Line } else { Prose::File };
-        Files::of(&self.paths, Reader { prose, ..Reader::default() })
+        Files::of(
+            &self.paths,
+            Reader { prose, columns: self.columns.clone(), log: LOG.clone(), ..Reader::default() },
+        )
     }
 }
 
@@ -62,15 +86,8 @@ impl Files {
         Ok(Self { paths, reader })
     }
 
-    pub fn stream(&self) -> impl Iterator<Item = geo_corpus::Result<Document>> {
-        self.paths.iter().flat_map(|path| {
-            let documents = if path.as_os_str() == "-" {
-                self.reader.stream(Path::new("standard input"), std::io::stdin().lock())
-            } else {
-                self.reader.open(path)
-            };
-            documents.unwrap_or_else(|error| -> Documents { Box::new(std::iter::once(Err(error))) })
-        })
+    pub fn stream(&self) -> Documents<'_> {
+        self.reader.open(&self.paths)
     }
 
     /// The corpus, unless there is nothing in it to learn or score.
@@ -84,7 +101,7 @@ impl Files {
 
     /// Other files, read in the same way.
     pub fn others(&self, paths: &[PathBuf]) -> Result<Self> {
-        Self::of(paths, self.reader.clone())
+        Self::of(paths, Reader { keeps_going: false, ..self.reader.clone() })
     }
 
     pub fn corpus(&self) -> Result<Corpus> {

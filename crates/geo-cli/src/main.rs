@@ -30,10 +30,18 @@ fn run(Arguments { command, threads }: Arguments) -> anyhow::Result<()> {
 }
 
 fn main() -> ExitCode {
-    let Err(error) = run(Arguments::parse()) else { return interrupt::exit_code() };
+    let (result, summary) = (run(Arguments::parse()), input::LOG.summary());
+    let Err(error) = result else {
+        if summary.read > 0 {
+            progress::note(format_args!("{summary}"));
+        }
+        return if summary.failures.is_empty() { interrupt::exit_code() } else { ExitCode::FAILURE };
+    };
     if error.downcast_ref::<std::io::Error>().is_some_and(|error| error.kind() == ErrorKind::BrokenPipe) {
         return ExitCode::SUCCESS;
     }
-    progress::note(format_args!("error: {error}"));
+    for error in summary.failures.iter().chain([&error.to_string()]) {
+        progress::note(format_args!("error: {error}"));
+    }
     ExitCode::FAILURE
 }

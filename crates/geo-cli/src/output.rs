@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 use clap::ValueEnum;
 use geo_core::{Document, Scheme, Tagger};
+use geo_corpus::{Format, Losses};
 
 use crate::progress;
 
@@ -35,76 +36,105 @@ pub fn report(json: bool, value: &serde_json::Value, text: &str) -> Result<()> {
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-enum Format {
+enum FormatName {
     Jsonl,
     Conll,
+    Brat,
+    Doccano,
+    LabelStudio,
+    Cluener,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum SchemeName {
     Io,
+    Iob1,
+    #[value(alias = "iob2")]
     Bio,
+    #[value(alias = "iobes")]
     Bioes,
     Bmes,
+    Bilou,
 }
 
 #[derive(clap::Args)]
 pub struct DocumentOutput {
     /// The format to write [default: conll if PATH ends in .conll or a scheme, else jsonl]
-    #[arg(long, value_name = "FORMAT")]
-    to: Option<Format>,
+    #[arg(long, value_name = "FORMAT", ignore_case = true)]
+    to: Option<FormatName>,
     /// The tags of CoNLL output [default: bio, or the one that PATH ends in]
-    #[arg(long)]
+    #[arg(long, ignore_case = true)]
     scheme: Option<SchemeName>,
-    /// The file to write, instead of standard output
-    #[arg(short, long = "output", value_name = "PATH")]
+    /// The file to write, instead of standard output; for brat, the folder
+    #[arg(short, long = "output", value_name = "PATH", required_if_eq("to", "brat"))]
     pub output: Option<PathBuf>,
 }
 
 impl DocumentOutput {
+    /// `None` for brat.
+    fn format(&self) -> Result<Option<Format>> {
+        let extension = self.output.as_deref().and_then(Path::extension).unwrap_or_default();
+        let extension = extension.to_string_lossy().to_lowercase();
+        let named_scheme = self.scheme.or(SchemeName::from_str(&extension, true).ok());
+        let conll = Format::Conll(match named_scheme {
+            Some(SchemeName::Io) => Scheme::Io,
+            Some(SchemeName::Iob1) => Scheme::Iob1,
+            Some(SchemeName::Bio) | None => Scheme::Bio,
+            Some(SchemeName::Bioes) => Scheme::Bioes,
+            Some(SchemeName::Bmes) => Scheme::Bmes,
+            Some(SchemeName::Bilou) => Scheme::Bilou,
+        });
+        Ok(Some(match (self.to, extension.as_str()) {
+            (_, "gz") | (None, "csv" | "tsv" | "xls" | "xlsx" | "ris" | "bib" | "docx" | "pdf") => {
+                bail!("documents are not written as .{extension}\nhint: end the name in .jsonl or .conll")
+            }
+            (Some(FormatName::Brat), _) => return Ok(None),
+            (Some(FormatName::Doccano), _) => Format::Doccano,
+            (Some(FormatName::LabelStudio), _) => Format::LabelStudio,
+            (Some(FormatName::Cluener), _) => Format::Cluener,
+            (Some(FormatName::Conll), _) | (None, "conll") => conll,
+            (None, _) if named_scheme.is_some() => conll,
+            (Some(FormatName::Jsonl) | None, _) => Format::Jsonl,
+        }))
+    }
+
     /// Writes `documents`, after `tagger` has replaced their entities if there is one.
     pub fn write(
         &self,
         documents: impl Iterator<Item = geo_corpus::Result<Document>>,
         tagger: Option<&dyn Tagger>,
     ) -> Result<()> {
-        let extension = self.output.as_deref().and_then(Path::extension).unwrap_or_default();
-        let extension = extension.to_string_lossy().to_lowercase();
-        let named_scheme = SchemeName::from_str(&extension, true).ok();
-        let format = match (self.to, extension.as_str()) {
-            (_, "gz") | (None, "csv" | "tsv" | "xls" | "xlsx") => {
-                bail!("documents are not written as .{extension}\nhint: end the name in .jsonl or .conll")
-            }
-            (Some(format), _) => format,
-            (None, _) if extension == "conll" || named_scheme.is_some() => Format::Conll,
-            (None, _) => Format::Jsonl,
+        let (format, path) = (self.format()?, self.output.as_deref());
+        let counter = progress::counter(if tagger.is_some() { "Tagging" } else { "Converting" });
+        let mut chunks = geo_corpus::in_chunks(documents).map(|chunk| {
+            let mut chunk = chunk?;
+            tagger.map(|tagger| tagger.tag_all(&mut chunk)).transpose()?;
+            counter.inc(chunk.len() as u64);
+            anyhow::Ok(chunk)
+        });
+        let mut losses = Losses::default();
+        let mut write = |format: Format, out: &mut dyn Write, chunk: Vec<Document>| {
+            counter.suspend(|| format.write(&mut *out, &chunk).map(|lost| losses.extend(lost)))?;
+            Ok(out.flush()?)
         };
-        let scheme = match self.scheme.or(named_scheme) {
-            Some(SchemeName::Io) => Scheme::Io,
-            Some(SchemeName::Bio) | None => Scheme::Bio,
-            Some(SchemeName::Bioes) => Scheme::Bioes,
-            Some(SchemeName::Bmes) => Scheme::Bmes,
-        };
-        let mut dropped = 0;
-        write_to(self.output.as_deref(), |out| {
-            let counter = progress::counter(if tagger.is_some() { "Tagging" } else { "Converting" });
-            for chunk in geo_corpus::in_chunks(documents) {
-                let mut chunk = chunk?;
-                tagger.map(|tagger| tagger.tag_all(&mut chunk)).transpose()?;
-                counter.inc(chunk.len() as u64);
-                counter.suspend(|| {
-                    match format {
-                        Format::Jsonl => geo_corpus::write_jsonl(&mut *out, &chunk)?,
-                        Format::Conll => dropped += geo_corpus::write_conll(&mut *out, &chunk, &scheme)?,
-                    }
-                    out.flush()
-                })?;
+        match format {
+            Some(format) if format.streams() => {
+                write_to(path, |out| chunks.try_for_each(|chunk| write(format, out, chunk?)))?
             }
-            Ok(())
-        })?;
-        if dropped > 0 {
+            Some(format) => {
+                write_to(path, |out| write(format, out, chunks.collect::<Result<Vec<_>>>()?.concat()))?
+            }
+            None => {
+                losses = geo_corpus::write_brat(
+                    path.unwrap_or(".".as_ref()),
+                    &chunks.collect::<Result<Vec<_>>>()?.concat(),
+                )?
+            }
+        }
+        counter.finish_and_clear();
+        if losses != Losses::default() {
             progress::note(format_args!(
-                "warning: entities left out, since they overlap a longer one or lie outside the given tokens: {dropped}"
+                "warning: left out, since the format has no place for them: {losses}"
             ));
         }
         Ok(())

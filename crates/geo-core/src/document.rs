@@ -3,7 +3,10 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
-use crate::{Annotation, Entity, Error, Relation, Result, Span, Words, labelled_sentences, split_sentences};
+use crate::{
+    Annotation, Entity, Error, Origin, Relation, Result, Span, Structure, Words, labelled_sentences,
+    split_sentences,
+};
 
 /// What is known about a document besides its text.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -27,30 +30,6 @@ pub struct Meta {
     /// Every other field that the input had.
     #[serde(flatten)]
     pub extra: BTreeMap<String, serde_json::Value>,
-}
-
-/// A heading and the text under it.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Section {
-    /// The text that the section covers.
-    pub span: Span,
-    /// Its heading.
-    pub heading: String,
-    /// Its depth, from 1.
-    pub level: u8,
-}
-
-/// The divisions of a text that its file gave. An empty list means that it gave none.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Structure {
-    /// Tokens, in order and without overlap.
-    pub tokens: Vec<Span>,
-    /// Sentences, in order and without overlap.
-    pub sentences: Vec<Span>,
-    /// Sections, which may nest.
-    pub sections: Vec<Section>,
-    /// Pages, from the first.
-    pub pages: Vec<Span>,
 }
 
 /// Who settled a document's entities. With either, having none is an answer too.
@@ -135,6 +114,18 @@ impl Document {
         self.labelled.is_some() || !self.annotations.is_empty()
     }
 
+    /// Whether a person settled its entities, so that what they leave out is no entity.
+    pub fn is_corrected(&self) -> bool {
+        let any = |origin| self.annotations.iter().any(|entity| entity.origin == Some(origin));
+        any(Origin::Corrected) || (self.labelled == Some(Labelled::Given) && !any(Origin::Weak))
+    }
+
+    /// Records that a person has settled its entities.
+    pub fn mark_corrected(&mut self) {
+        self.labelled = Some(Labelled::Given);
+        self.annotations.iter_mut().for_each(|entity| entity.origin = Some(Origin::Corrected));
+    }
+
     /// The same entities with all their fields.
     pub fn annotations(&self) -> &[Annotation] {
         &self.annotations
@@ -145,10 +136,7 @@ impl Document {
     /// # Errors
     /// If a span does not cover whole characters, or fragments are out of order.
     pub fn set_entities(&mut self, annotations: Vec<Annotation>) -> Result<()> {
-        for annotation in &annotations {
-            self.check([&annotation.span])?;
-            self.check_ordered(&annotation.fragments, annotation.span)?;
-        }
+        annotations.iter().try_for_each(|entity| self.check_entity(entity))?;
         self.annotations = annotations;
         self.relations.clear();
         self.unknown.clear();
@@ -178,6 +166,27 @@ impl Document {
         &self.unknown
     }
 
+    /// For each byte, whether it is in an entity or an unknown region.
+    pub fn marked(&self) -> Vec<bool> {
+        let mut marked = vec![false; self.text.len()];
+        let spans = self.annotations.iter().map(|entity| &entity.span).chain(&self.unknown);
+        spans.for_each(|span| marked[span.byte_range()].fill(true));
+        marked
+    }
+
+    /// Adds those of `found` that overlap none of its entities.
+    ///
+    /// # Errors
+    /// As [`Document::set_entities`].
+    pub fn add_between(&mut self, mut found: Vec<Annotation>) -> Result<()> {
+        let mut taken = vec![false; self.text.len()];
+        self.entities().for_each(|entity| taken[entity.byte_range()].fill(true));
+        found.iter().try_for_each(|entity| self.check_entity(entity))?;
+        found.retain(|entity| !taken[entity.span.byte_range()].contains(&true));
+        self.annotations.extend(found);
+        Ok(())
+    }
+
     /// Replaces the regions whose labels are unknown.
     ///
     /// # Errors
@@ -189,12 +198,12 @@ impl Document {
         Ok(())
     }
 
-    /// The tokens, sentences, sections and pages that the file gave.
+    /// The tokens, sentences, sections, pages and tables that the file gave.
     pub fn structure(&self) -> &Structure {
         &self.structure
     }
 
-    /// Replaces the given tokens, sentences, sections and pages.
+    /// Replaces the given tokens, sentences, sections, pages and tables.
     ///
     /// # Errors
     /// If a span does not cover whole characters, or tokens or sentences overlap or are out of order.
@@ -203,12 +212,14 @@ impl Document {
         self.check_ordered(&structure.tokens, whole)?;
         self.check_ordered(&structure.sentences, whole)?;
         self.check(structure.sections.iter().map(|section| &section.span))?;
-        self.check(&structure.pages)?;
+        self.check(structure.pages.iter().filter(|page| self.text.get(page.byte_range()) != Some("")))?;
+        self.check(structure.cells())?;
         self.structure = structure;
         Ok(())
     }
 
-    /// The given sentences, or else those of [`split_sentences`], with a title as its own.
+    /// The given sentences, or else those of [`split_sentences`], with a title as its own
+    /// and none running from one cell into the next.
     pub fn sentences(&self) -> Vec<Span> {
         if !self.structure.sentences.is_empty() {
             return self.structure.sentences.clone();
@@ -219,7 +230,14 @@ impl Document {
         let title = Span::new(0, body_start).trim(&self.text);
         let mut sentences = if title.is_empty() { Vec::new() } else { vec![title] };
 
-        sentences.extend(split_sentences(body).into_iter().map(|span| span.shifted(body_start)));
+        let cells = self.structure.cells().flat_map(|cell| [cell.start, cell.end]);
+        let mut cuts: Vec<_> =
+            cells.filter(|&at| at > body_start).chain([body_start, self.text.len()]).collect();
+        cuts.sort_unstable();
+        for &[start, end] in cuts.array_windows() {
+            sentences
+                .extend(split_sentences(&self.text[start..end]).into_iter().map(|span| span.shifted(start)));
+        }
         sentences
     }
 
@@ -258,6 +276,11 @@ impl Document {
             Some(&span) => Err(Error::BadSpan { span, length: self.text.len() }),
             None => Ok(()),
         }
+    }
+
+    fn check_entity(&self, entity: &Annotation) -> Result<()> {
+        self.check([&entity.span])?;
+        self.check_ordered(&entity.fragments, entity.span)
     }
 
     fn check_ordered(&self, spans: &[Span], within: Span) -> Result<()> {

@@ -1,5 +1,7 @@
 //! The one normalisation that decides when two spellings are the same name.
 
+use std::borrow::Cow;
+
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::decompose_compatible;
 
@@ -60,6 +62,22 @@ pub fn as_word(name: &str) -> String {
     let folded = fold(name);
     let parts: Vec<&str> = folded.split([' ', '-', '_']).filter(|part| !part.is_empty()).collect();
     parts.join("_").nfc().collect()
+}
+
+/// A folded word or phrase without its regular English plural ending. It is a key for comparing
+/// names, and need not be a word.
+pub fn singular(folded: &str) -> Cow<'_, str> {
+    let ends_in = |endings: &[&str]| endings.iter().any(|ending| folded.ends_with(ending));
+    let letters = folded.bytes().rev().take_while(u8::is_ascii_lowercase).count();
+    if letters < 4 || !ends_in(&["s"]) || ends_in(&["ss", "us", "is"]) {
+        folded.into()
+    } else if ends_in(&["yses"]) {
+        format!("{}is", &folded[..folded.len() - 2]).into()
+    } else if ends_in(&["ies"]) {
+        format!("{}y", &folded[..folded.len() - 3]).into()
+    } else {
+        folded[..folded.len() - if ends_in(&["sses", "aches", "shes", "xes"]) { 2 } else { 1 }].into()
+    }
 }
 
 /// The [`fold`] of a text, with the way back to the original.

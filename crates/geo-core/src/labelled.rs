@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use crate::{Chunk, Document, Sentence, Span, Tag, TagScheme, Tokenizer};
+use crate::{Chunk, Document, Position, Sentence, Span, Tag, TagScheme, Tokenizer};
 
 /// A sentence whose entities are runs of its tokens, without overlap.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -23,6 +23,13 @@ impl<'a> LabelledSentence<'a> {
         for chunk in &self.chunks {
             for (index, tag) in tags[chunk.token_range.clone()].iter_mut().enumerate() {
                 *tag = Some((scheme.position(index, chunk.token_range.len()), chunk.label));
+            }
+            let start = chunk.token_range.start;
+            if let [.., Some((_, before)), Some((position @ Position::Inside, label))] = &mut tags[..=start]
+                && before == label
+                && scheme.positions().iter().any(|(position, _)| position.opens())
+            {
+                *position = Position::Begin;
             }
         }
         tags

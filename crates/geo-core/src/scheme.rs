@@ -69,10 +69,14 @@ pub enum Scheme {
     Bio,
     /// BIO in which `I` may open an entity too, as it does for a tagger with no chain.
     Iob,
+    /// `B` only parts neighbours of one type.
+    Iob1,
     /// `E` closes an entity too, and `S` is an entity of one token.
     Bioes,
     /// BIOES with `M` for `I`.
     Bmes,
+    /// BIOES with `L` and `U` for `E` and `S`.
+    Bilou,
 }
 
 impl TagScheme for Scheme {
@@ -80,15 +84,18 @@ impl TagScheme for Scheme {
         use Position::{Begin, End, Inside, Single};
         match self {
             Self::Io => &[(Inside, 'I')],
-            Self::Bio | Self::Iob => &[(Begin, 'B'), (Inside, 'I')],
+            Self::Bio | Self::Iob | Self::Iob1 => &[(Begin, 'B'), (Inside, 'I')],
             Self::Bioes => &[(Begin, 'B'), (Inside, 'I'), (End, 'E'), (Single, 'S')],
             Self::Bmes => &[(Begin, 'B'), (Inside, 'M'), (End, 'E'), (Single, 'S')],
+            Self::Bilou => &[(Begin, 'B'), (Inside, 'I'), (End, 'L'), (Single, 'U')],
         }
     }
 
     fn position(&self, index: usize, length: usize) -> Position {
         match (self, index == 0, index + 1 == length) {
-            (Self::Io, ..) | (Self::Bio | Self::Iob, false, _) | (_, false, false) => Position::Inside,
+            (Self::Io | Self::Iob1, ..) | (Self::Bio | Self::Iob, false, _) | (_, false, false) => {
+                Position::Inside
+            }
             (Self::Bio | Self::Iob, true, _) | (_, true, false) => Position::Begin,
             (_, true, true) => Position::Single,
             (_, false, true) => Position::End,
@@ -99,9 +106,9 @@ impl TagScheme for Scheme {
         let open = previous.filter(|(position, _)| !position.closes()).map(|(_, label)| label);
         let continued = next.filter(|(position, _)| !position.opens()).map(|(_, label)| label);
         match self {
-            Self::Io | Self::Iob => true,
+            Self::Io | Self::Iob | Self::Iob1 => true,
             Self::Bio => continued.is_none() || continued == open,
-            Self::Bioes | Self::Bmes => continued == open,
+            Self::Bioes | Self::Bmes | Self::Bilou => continued == open,
         }
     }
 }

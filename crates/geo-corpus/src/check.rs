@@ -70,9 +70,7 @@ pub fn check(corpus: &[Document]) -> Result<Vec<Finding>> {
         by_fold.into_values().filter(|name| name.surface.chars().nth(1).is_some()).collect();
     let matcher = TermMatcher::new(names.iter().map(|name| name.surface).zip(0..), Case::Smart)?;
     for document in corpus {
-        let mut marked = vec![false; document.text().len()];
-        let spans = document.annotations().iter().map(|entity| &entity.span).chain(document.unknown());
-        spans.for_each(|span| marked[span.byte_range()].fill(true));
+        let marked = document.marked();
         for sentence in document.sentences() {
             for found in matcher.find(&document.text()[sentence], MatchOrder::LeftmostLongest) {
                 let bytes = Span::shifted(found.span, sentence.start).byte_range();

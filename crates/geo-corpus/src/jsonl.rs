@@ -4,11 +4,14 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use geo_core::{Document, excerpt};
+use rayon::prelude::*;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
+use crate::annotations::{Place, from_json};
 use crate::lines::Lines;
-use crate::{Documents, Error, Result, record};
+use crate::reader::{Record, Records, records};
+use crate::{Error, Log, Result, record};
 
 const HINT: &str =
     r#"each line needs one JSON object, such as {"title": "…", "abstract": "…"} or {"text": "…"}"#;
@@ -36,37 +39,42 @@ pub(crate) fn recognise(head: &[&str], extension: &str) -> Option<Layout> {
     }
 }
 
-pub(crate) fn read(lines: Lines<'_>, layout: Layout) -> Result<Documents<'_>> {
+pub(crate) fn read(mut lines: Lines<'_>, layout: Layout, log: Log) -> Result<Records<'_>> {
     let path = lines.path.clone();
     if let Layout::Lines = layout {
-        return Ok(Box::new(lines.filter_map(move |line| match line {
-            Ok(line) if line.text().trim().is_empty() => None,
-            Ok(line) => Some(parse(&path, line.number, line.text())),
-            Err(error) => Some(Err(error)),
-        })));
+        return Ok(records(move || {
+            while let Some((line, json)) = lines.next_line()? {
+                if !json.trim().is_empty() {
+                    return parse(&Place { log: &log, path: &path, line }, json).map(Some);
+                }
+            }
+            Ok(None)
+        }));
     }
     let text = lines.rest()?;
-    let records: serde_json::Result<Vec<&RawValue>> = match layout {
+    let all: serde_json::Result<Vec<&RawValue>> = match layout {
         Layout::Array => serde_json::from_str(&text),
         _ => serde_json::Deserializer::from_str(&text).into_iter().collect(),
     };
     let (mut line, mut reached) = (1, 0);
-    let records = records.map_err(|error| invalid(&path, 1, &text, &error))?;
-    let documents: Vec<_> = records
+    let documents: Vec<_> = all
+        .map_err(|error| invalid(&path, 1, &text, &error))?
         .into_iter()
         .map(|record| {
             let start = record.get().as_ptr().addr() - text.as_ptr().addr();
             line += text[reached..start].matches('\n').count();
             reached = start;
-            parse(&path, line, record.get())
+            parse(&Place { log: &log, path: &path, line }, record.get())
         })
         .collect();
-    Ok(Box::new(documents.into_iter()))
+    let mut documents = documents.into_iter();
+    Ok(records(move || documents.next().transpose()))
 }
 
-fn parse(path: &Path, line: usize, json: &str) -> Result<Document> {
+fn parse(place @ &Place { path, line, .. }: &Place, json: &str) -> Result<Record> {
     match serde_json::from_str(json).map_err(|error| invalid(path, line, json, &error))? {
-        Value::Object(fields) => record::to_document(fields)
+        Value::Object(fields) => from_json(fields, place)
+            .map(Record::Document)
             .map_err(|fault| Error::malformed(path, line, fault.finding, fault.hint)),
         _ => Err(Error::malformed(path, line, format!("`{}` is not a JSON object", excerpt(json)), HINT)),
     }
@@ -94,12 +102,21 @@ pub fn write_jsonl<'a>(
     mut out: impl Write,
     documents: impl IntoIterator<Item = &'a Document>,
 ) -> io::Result<()> {
-    let mut line = Vec::new();
-    for document in documents {
-        line.clear();
-        serde_json::to_writer(&mut line, &record::Record::new(document))?;
-        line.push(b'\n');
-        out.write_all(&line)?;
+    let documents: Vec<_> = documents.into_iter().collect();
+    let lines = |documents: &[&Document]| {
+        let mut lines = Vec::with_capacity(documents.iter().map(|document| 2 * document.text().len()).sum());
+        for document in documents {
+            serde_json::to_writer(&mut lines, &record::Record::new(document))?;
+            lines.push(b'\n');
+        }
+        Ok(lines)
+    };
+    for many in documents.chunks(1024) {
+        many.par_chunks(64)
+            .map(lines)
+            .collect::<io::Result<Vec<_>>>()?
+            .iter()
+            .try_for_each(|lines| out.write_all(lines))?;
     }
     Ok(())
 }

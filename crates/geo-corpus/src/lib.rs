@@ -18,33 +18,45 @@
 //! # Ok::<(), geo_corpus::Error>(())
 //! ```
 
+mod annotations;
 mod check;
-mod conll;
+mod corrections;
 mod error;
+mod folders;
 mod jsonl;
 mod lines;
 mod log;
+mod papers;
 mod patterns;
 #[cfg(feature = "prepare")]
 mod prepare;
 mod reader;
+mod recognise;
 mod record;
+mod reports;
 mod seeds;
+mod source;
 mod table;
 mod term_table;
+mod typography;
+mod weak;
 mod word_list;
 
+pub use annotations::{Format, Losses, write_brat};
 pub use check::{Finding, check, shared_sentences};
-pub use conll::write_conll;
+pub use corrections::{correct_terms, names};
 pub use error::{Error, Result};
+pub use folders::files;
 pub use jsonl::write_jsonl;
 pub use lines::read_text;
-pub use log::Log;
+pub use log::{Cases, Log, Summary};
+pub use papers::{Field, merge_papers, same_papers};
 pub use patterns::{Grammar, Patterns};
 #[cfg(feature = "prepare")]
 pub use prepare::{Chinese, Preparation, Preparer};
-pub use reader::{Documents, Prose, Reader, files, in_chunks, read};
-pub use seeds::{Seed, seeds};
+pub use reader::{Documents, Prose, Reader, in_chunks, read};
+pub use seeds::{Seed, as_seeds, seeds};
 pub use table::read_rows;
 pub use term_table::{parse_terms, read_terms, write_seeds, write_terms};
+pub use weak::open_labels;
 pub use word_list::read_words;

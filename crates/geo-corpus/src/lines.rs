@@ -1,146 +1,165 @@
 //! Bytes to numbered lines, a block at a time.
 
-use std::collections::VecDeque;
 use std::fs::File;
-use std::io::{BufRead, BufReader, Read};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Decoder, DecoderResult, Encoding, UTF_8};
-use flate2::bufread::MultiGzDecoder;
 
+use crate::source::Source;
 use crate::{Error, Result};
 
-const BLOCK: u64 = 1 << 15;
+const BLOCK: usize = 1 << 15;
+/// This much of a first line is enough to tell a format by.
+const LONGEST_HEAD: usize = 1 << 20;
 
-pub(crate) struct Line {
-    /// Counted from 1.
-    pub number: usize,
-    /// With its line ending.
-    pub raw: String,
+/// Without the line ending, or the byte-order mark that joining two files leaves.
+fn bare(line: &str) -> &str {
+    line.trim_end_matches(['\r', '\n']).trim_start_matches('\u{FEFF}')
 }
 
-impl Line {
-    /// Without the line ending, or the byte-order mark that joining two files leaves.
-    pub fn text(&self) -> &str {
-        self.raw.trim_end_matches(['\r', '\n']).trim_start_matches('\u{FEFF}')
-    }
+fn count_lines(text: &str) -> usize {
+    let bytes = text.as_bytes();
+    memchr::memchr2_iter(b'\n', b'\r', bytes).filter(|&at| !bytes[at..].starts_with(b"\r\n")).count()
 }
 
 pub(crate) struct Lines<'a> {
     pub path: PathBuf,
     /// A longer line is cut at a space or a Chinese full stop.
     pub longest: usize,
-    source: Box<dyn Read + 'a>,
+    /// How many lines have been taken.
+    pub count: usize,
+    source: Source<'a>,
     /// Chosen at the first block that is not ASCII, since those before it tell nothing.
     decoder: Option<Decoder>,
-    ready: VecDeque<Line>,
-    partial: String,
-    count: usize,
+    block: Vec<u8>,
+    text: String,
+    taken: usize,
     finished: bool,
 }
 
 impl<'a> Lines<'a> {
-    pub fn new(path: &Path, source: impl Read + 'a) -> Result<Self> {
-        let mut source = BufReader::new(source);
-        let zipped = source.fill_buf().map_err(geo_core::Error::reading(path))?.starts_with(&[0x1F, 0x8B]);
-        Ok(Self {
-            path: path.to_owned(),
+    pub fn new(source: Source<'a>) -> Self {
+        let (path, block, text) = (source.path.clone(), Vec::new(), String::new());
+        Self {
+            path,
             longest: usize::MAX,
-            source: if zipped { Box::new(MultiGzDecoder::new(source)) } else { Box::new(source) },
-            decoder: None,
-            ready: VecDeque::new(),
-            partial: String::new(),
             count: 0,
+            source,
+            decoder: None,
+            block,
+            text,
+            taken: 0,
             finished: false,
-        })
-    }
-
-    pub fn open(path: &Path) -> Result<Self> {
-        Self::new(path, File::open(path).map_err(geo_core::Error::reading(path))?)
+        }
     }
 
     /// The first lines that are not blank, which are left to be read.
     pub fn head(&mut self) -> Result<Vec<&str>> {
-        let has_text = |line: &&Line| !line.text().trim().is_empty();
-        while !self.finished && !self.ready.iter().rev().any(|line| has_text(&line)) {
+        let whole_lines =
+            |text: &str| text.rfind(['\n', '\r']).filter(|&end| !bare(&text[..end]).trim().is_empty());
+        while !self.finished && self.text.len() < LONGEST_HEAD && whole_lines(&self.text).is_none() {
             self.fill()?;
         }
-        Ok(self.ready.iter().filter(has_text).map(Line::text).collect())
+        let end = whole_lines(&self.text).filter(|_| !self.finished).unwrap_or(self.text.len());
+        Ok(self.text[..end].split(['\n', '\r']).map(bare).filter(|line| !line.trim().is_empty()).collect())
     }
 
-    /// The start of a first line that has not ended yet.
-    pub fn opening(&mut self) -> Result<&str> {
-        if self.count == 0 && self.partial.is_empty() && !self.finished {
+    /// The next line's number, counted from 1, and its text.
+    pub fn next_line(&mut self) -> Result<Option<(usize, &str)>> {
+        let (number, mut searched) = (self.count + 1, 0);
+        let length = loop {
+            let rest = &self.text[self.taken..];
+            match memchr::memchr2(b'\n', b'\r', &rest.as_bytes()[searched..]).map(|at| at + searched) {
+                Some(end) if self.finished || end + 1 < rest.len() => {
+                    self.count += 1;
+                    break end + if rest[end..].starts_with("\r\n") { 2 } else { 1 };
+                }
+                _ if self.finished => break rest.len(),
+                found => searched = found.unwrap_or(rest.len()),
+            }
+            let recent = rest.floor_char_boundary(searched.saturating_sub(BLOCK));
+            if searched > self.longest
+                && let Some((at, pause)) = rest[recent..].rmatch_indices([' ', '。']).next()
+            {
+                break recent + at + pause.len();
+            }
             self.fill()?;
+        };
+        self.taken += length;
+        Ok((length > 0).then(|| (number, bare(&self.text[self.taken - length..self.taken]))))
+    }
+
+    /// Takes something that may span lines, with the number of its first. `parse` is given what
+    /// is left and whether that is all, and returns it with its length, or `None` to see more.
+    pub fn take<T>(
+        &mut self,
+        mut parse: impl FnMut(&str, bool) -> Option<(T, usize)>,
+    ) -> Result<Option<(usize, T)>> {
+        loop {
+            let rest = &self.text[self.taken..];
+            if let Some((value, length)) =
+                Some(rest).filter(|rest| !rest.is_empty()).and_then(|rest| parse(rest, self.finished))
+            {
+                let number = self.count + 1;
+                self.count += count_lines(&rest[..length]);
+                self.taken += length;
+                return Ok(Some((number, value)));
+            } else if self.finished {
+                return Ok(None);
+            }
+            // Doubling keeps the time for one long thing linear.
+            (0..=rest.len() / BLOCK).try_for_each(|_| self.fill())?;
         }
-        Ok(self.ready.front().map_or(&self.partial, |line| &line.raw))
     }
 
     /// All that is left, as one string.
-    pub fn rest(self) -> Result<String> {
-        self.map(|line| Ok(line?.raw)).collect()
+    pub fn rest(mut self) -> Result<String> {
+        while !self.finished {
+            self.fill()?;
+        }
+        Ok(self.text.split_off(self.taken))
     }
 
     fn fill(&mut self) -> Result<()> {
-        self.finished = true;
-        let mut block = Vec::new();
-        self.source
-            .by_ref()
-            .take(BLOCK)
-            .read_to_end(&mut block)
-            .map_err(geo_core::Error::reading(&self.path))?;
-        let last = block.len() < BLOCK as usize;
-        let (text, sound) = self.decode(&block, last);
-        if text.contains('\0') || (!sound && self.count == 0 && block.contains(&0)) {
-            return Err(Error::Unsupported { path: self.path.clone(), what: "a binary file".to_owned() });
+        if std::mem::replace(&mut self.finished, true) {
+            return Ok(());
         }
-        self.split(&text, last && sound);
-        if let (false, Some(decoder)) = (sound, &self.decoder) {
-            let finding = format!("the bytes here are not valid {}", decoder.encoding().name());
-            let hint = "the file is cut short or mixes encodings; save it again as UTF-8";
-            return Err(Error::malformed(&self.path, self.count + 1, finding, hint));
+        self.text.drain(..std::mem::take(&mut self.taken));
+        self.block.clear();
+        let read = self.source.bytes.by_ref().take(BLOCK as u64).read_to_end(&mut self.block);
+        let last = read.map_err(geo_core::Error::reading(&self.path))? < BLOCK;
+        let start = self.text.len();
+        let sound = self.decode(last);
+        let binary =
+            self.text[start..].contains('\0') || (!sound && self.count == 0 && self.block.contains(&0));
+        if sound && !binary {
+            self.finished = last;
+            return Ok(());
         }
-        self.finished = last;
-        Ok(())
-    }
-
-    /// The text up to the first bad byte, and whether there was none.
-    fn decode(&mut self, block: &[u8], last: bool) -> (String, bool) {
-        if self.decoder.is_none() && block.is_ascii() {
-            return (String::from_utf8_lossy(block).into_owned(), true);
-        }
-        let decoder = self.decoder.get_or_insert_with(|| encoding_of(block).new_decoder());
-        let mut text = String::with_capacity(3 * block.len() + 16);
-        let (result, _) = decoder.decode_to_string_without_replacement(block, &mut text, last);
-        (text, result == DecoderResult::InputEmpty)
-    }
-
-    fn split(&mut self, text: &str, last: bool) {
-        for piece in text.split_inclusive(['\n', '\r']) {
-            if self.partial.ends_with('\r') && piece != "\n" {
-                self.end_line();
+        let line = self.count + count_lines(&std::mem::take(&mut self.text)) + 1;
+        match self.decoder.as_ref().filter(|_| !binary) {
+            Some(decoder) => {
+                let finding = format!("the bytes here are not valid {}", decoder.encoding().name());
+                let hint = "the file is cut short or mixes encodings; save it again as UTF-8";
+                Err(Error::malformed(&self.path, line, finding, hint))
             }
-            self.partial.push_str(piece);
-            if piece.ends_with('\n') {
-                self.end_line();
-            }
-        }
-        if self.partial.len() > self.longest
-            && let Some((at, pause)) = self.partial.rmatch_indices([' ', '。']).next()
-        {
-            let rest = self.partial.split_off(at + pause.len());
-            self.ready
-                .push_back(Line { number: self.count + 1, raw: std::mem::replace(&mut self.partial, rest) });
-        }
-        if last && !self.partial.is_empty() {
-            self.end_line();
+            None => Err(Error::unsupported(&self.path, "a binary file")),
         }
     }
 
-    fn end_line(&mut self) {
-        self.count += 1;
-        self.ready.push_back(Line { number: self.count, raw: std::mem::take(&mut self.partial) });
+    /// Adds the block's text up to its first bad byte, and says whether there was none.
+    fn decode(&mut self, last: bool) -> bool {
+        if self.decoder.is_none() && self.block.is_ascii() {
+            self.text.push_str(str::from_utf8(&self.block).unwrap_or_default());
+            return true;
+        }
+        let decoder = self.decoder.get_or_insert_with(|| encoding_of(&self.block).new_decoder());
+        let mut text = String::with_capacity(3 * BLOCK + 16);
+        let (result, _) = decoder.decode_to_string_without_replacement(&self.block, &mut text, last);
+        self.text.push_str(&text);
+        result == DecoderResult::InputEmpty
     }
 }
 
@@ -157,24 +176,10 @@ fn encoding_of(block: &[u8]) -> &'static Encoding {
     detector.guess(paired.then_some(b"cn"), Utf8Detection::Allow)
 }
 
-impl Iterator for Lines<'_> {
-    type Item = Result<Line>;
-
-    fn next(&mut self) -> Option<Result<Line>> {
-        while self.ready.is_empty() && !self.finished {
-            if let Err(error) = self.fill() {
-                self.ready.clear();
-                return Some(Err(error));
-            }
-        }
-        self.ready.pop_front().map(Ok)
-    }
-}
-
 /// The text of a file, in whichever encoding it was saved.
 ///
 /// # Errors
 /// If it cannot be read, or is not text.
 pub fn read_text(path: &Path) -> Result<String> {
-    Lines::open(path)?.rest()
+    Lines::new(Source::new(path, File::open(path).map_err(geo_core::Error::reading(path))?)?).rest()
 }

@@ -1,15 +1,63 @@
-//! Recognises a file's format by its content, and reads it.
+//! From files to one stream of documents.
 
+use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use foldhash::HashSet;
 use geo_core::{Corpus, Document, Orphans};
 
-use crate::lines::Lines;
-use crate::{Error, Log, Result, conll, jsonl};
+use crate::annotations::brat;
+use crate::papers::{Paper, Spool};
+use crate::source::Source;
+use crate::{Error, Field, Log, Result, files, recognise};
 
 /// Documents as they are read. Nothing useful follows an error.
 pub type Documents<'a> = Box<dyn Iterator<Item = Result<Document>> + 'a>;
+
+/// What a file gives. A paper may yet be merged with another.
+pub(crate) enum Record {
+    Document(Document),
+    Paper(Paper),
+}
+
+pub(crate) type Records<'a> = Box<dyn Iterator<Item = Result<Record>> + 'a>;
+
+/// The records that `next` gives, up to its first error.
+pub(crate) fn records<'a>(mut next: impl FnMut() -> Result<Option<Record>> + 'a) -> Records<'a> {
+    let mut failed = false;
+    Box::new(std::iter::from_fn(move || {
+        let record = if failed { None } else { next().transpose() };
+        record.inspect(|record| failed = record.is_err())
+    }))
+}
+
+/// What a folder of reports may also hold, and nobody expects to be read.
+const NOT_TEXT: &[&str] = &[
+    "bmp",
+    "conf",
+    "css",
+    "dbf",
+    "dwg",
+    "dxf",
+    "emf",
+    "gif",
+    "ico",
+    "jpeg",
+    "jpg",
+    "js",
+    "mp4",
+    "png",
+    "prj",
+    "shp",
+    "shx",
+    "stats_cache",
+    "svg",
+    "tif",
+    "tiff",
+    "webp",
+    "wmf",
+];
 
 /// How plain text divides into documents.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -23,13 +71,17 @@ pub enum Prose {
     Piece,
 }
 
-/// Reads plain text, JSON Lines and CoNLL, in any common encoding, gzipped or not.
+/// Reads every format in `docs/formats.md`, which it tells apart by their content.
 #[derive(Clone, Debug, Default)]
 pub struct Reader {
     /// How plain text divides into documents.
     pub prose: Prose,
     /// What to make of CoNLL tags that break their scheme.
     pub orphans: Orphans,
+    /// The headings of a table's columns, where they are not the usual ones.
+    pub columns: Vec<(Field, String)>,
+    /// Whether a file that cannot be read only goes into the log, as long as another can be.
+    pub keeps_going: bool,
     /// What it has noticed so far.
     pub log: Log,
 }
@@ -40,29 +92,6 @@ pub struct Reader {
 /// As [`Reader::read`].
 pub fn read(path: impl AsRef<Path>) -> Result<Corpus> {
     Reader::default().read(path.as_ref())
-}
-
-/// `path` itself, or the files under it in the order of their names, without hidden ones.
-///
-/// # Errors
-/// If a folder cannot be listed, or holds no file.
-pub fn files(path: &Path) -> Result<Vec<PathBuf>> {
-    if !path.is_dir() {
-        return Ok(vec![path.to_owned()]);
-    }
-    let mut found = Vec::new();
-    for entry in
-        walkdir::WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter().filter_entry(is_shown)
-    {
-        let entry = entry.map_err(|error| geo_core::Error::reading(path)(error.into()))?;
-        if entry.file_type().is_file() {
-            found.push(entry.into_path());
-        }
-    }
-    if found.is_empty() {
-        return Err(Error::Empty { path: path.to_owned(), expected: "files" });
-    }
-    Ok(found)
 }
 
 /// Gathers a stream into chunks of about a megabyte: enough to keep all threads busy, and little
@@ -84,112 +113,83 @@ pub fn in_chunks(
     std::iter::from_fn(move || next().transpose())
 }
 
-fn is_shown(entry: &walkdir::DirEntry) -> bool {
-    let name = entry.file_name().to_string_lossy().to_lowercase();
-    let left_by_system =
-        name.starts_with(['.', '~']) || ["thumbs.db", "desktop.ini", "__macosx"].contains(&&*name);
-    entry.depth() == 0 || !left_by_system
-}
-
 impl Reader {
     /// Reads a file, or every file under a folder.
     ///
     /// # Errors
     /// If a file is missing, empty, malformed or in a format that is not read.
     pub fn read(&self, path: &Path) -> Result<Corpus> {
-        let mut documents = Vec::new();
-        for file in files(path)? {
-            for document in self.open(&file)? {
-                documents.push(document?);
-            }
-        }
-        Ok(documents.into())
+        self.open(&files(path)?).collect()
     }
 
-    /// Streams the documents of one file.
-    ///
-    /// # Errors
-    /// If the file is missing, empty or in a format that is not read.
-    pub fn open(&self, path: &Path) -> Result<Documents<'static>> {
-        self.documents(Lines::open(path)?)
+    /// Streams the documents of `files`, among which `-` is standard input. The papers of exports
+    /// and tables come last, each once however many records give it.
+    pub fn open<'a>(&self, files: &'a [PathBuf]) -> Documents<'a> {
+        let (listed, reader): (HashSet<&PathBuf>, _) = (files.iter().collect(), self.clone());
+        let is_companion =
+            move |file: &PathBuf| brat::text_beside(file).is_some_and(|text| listed.contains(&text));
+        let opened = files.iter().filter(move |file| !is_companion(file)).map(move |file| {
+            let extension = file.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+            if files.len() > 1 && NOT_TEXT.contains(&extension.as_str()) {
+                reader.log.note("pictures and other files without text", file, None);
+                return None;
+            }
+            Some(reader.records(file))
+        });
+        self.gather(opened.flatten())
     }
 
     /// Streams the documents of `source`, which messages call `name`.
-    ///
-    /// # Errors
-    /// If it is empty or in a format that is not read.
-    pub fn stream<'a>(&self, name: &Path, source: impl Read + 'a) -> Result<Documents<'a>> {
-        self.documents(Lines::new(name, source)?)
+    pub fn stream<'a>(&self, name: &Path, source: impl Read + 'a) -> Documents<'a> {
+        self.gather(std::iter::once(
+            Source::new(name, source).and_then(|source| recognise::read(self, source)),
+        ))
     }
 
-    fn documents<'a>(&self, mut lines: Lines<'a>) -> Result<Documents<'a>> {
-        let path = lines.path.clone();
-        let unzipped = if path.extension().is_some_and(|last| last == "gz") {
-            path.with_extension("")
-        } else {
-            path.clone()
-        };
-        let extension = unzipped.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-        if self.prose == Prose::Piece && !lines.opening()?.trim_start().starts_with(['{', '[']) {
-            lines.longest = 1 << 20;
+    fn records(&self, file: &Path) -> Result<Records<'static>> {
+        if file.as_os_str() == "-" {
+            return recognise::read(self, Source::new(Path::new("standard input"), std::io::stdin().lock())?);
         }
-        let head = lines.head()?;
-        let empty = || Error::Empty { path: path.clone(), expected: "text" };
-        let first = head.first().ok_or_else(empty)?.trim();
-        let unsupported = |what: String| Err(Error::Unsupported { path: path.clone(), what });
-
-        let documents = if is_literature_export(&head) {
-            return unsupported("a literature database's export".to_owned());
-        } else if let Some(layout) = jsonl::recognise(&head, &extension) {
-            jsonl::read(lines, layout)?
-        } else if let Some(dialect) = conll::recognise(&head, &extension) {
-            conll::read(lines, dialect, self.orphans, self.log.clone())
-        } else if NOT_PROSE.contains(&extension.as_str()) {
-            return unsupported(format!("a .{extension} file"));
-        } else if ["%PDF-", "{\\rtf", "<?xml", "<!DOCTYPE", "<html"]
-            .iter()
-            .any(|mark| first.starts_with(mark))
-        {
-            return unsupported("a formatted document".to_owned());
-        } else {
-            self.prose(lines)?
-        };
-        let mut documents = documents.peekable();
-        documents.peek().ok_or_else(empty)?;
-        Ok(Box::new(documents))
-    }
-
-    fn prose<'a>(&self, lines: Lines<'a>) -> Result<Documents<'a>> {
-        if self.prose == Prose::File {
-            return Ok(Box::new(std::iter::once(Ok(Document::new(lines.rest()?)))));
+        if let Some(document) = brat::read(file, &self.log)? {
+            return Ok(Box::new(std::iter::once(Ok(Record::Document(document)))));
         }
-        let documents = lines.map(|line| Ok(Document::new(line?.text().trim())));
-        Ok(Box::new(documents.filter(|document| !matches!(document, Ok(d) if d.text().is_empty()))))
+        recognise::read(self, Source::new(file, File::open(file).map_err(geo_core::Error::reading(file))?)?)
     }
-}
 
-/// Reading these as prose would run their records together into one document, in silence.
-const NOT_PROSE: &[&str] =
-    &["ann", "bib", "ciw", "csv", "enw", "htm", "html", "nbib", "net", "ris", "tsv", "xls", "xml"];
-
-fn is_literature_export(head: &[&str]) -> bool {
-    const RECORD_STARTS: &[&str] = &[
-        "TY  - ",
-        "PMID- ",
-        "%0 ",
-        "RT Journal",
-        "RT Dissertation",
-        "RT Conference",
-        "FN Clarivate",
-        "FN Thomson",
-        "PT\tAU",
-        "{Reference Type}",
-        "SrcDatabase-",
-        "DataType:",
-        "@article{",
-        "@Article{",
-        "@ARTICLE{",
-        "@inproceedings{",
-    ];
-    head.iter().take(20).any(|line| RECORD_STARTS.iter().any(|start| line.starts_with(start)))
+    fn gather<'a>(&self, files: impl Iterator<Item = Result<Records<'a>>> + 'a) -> Documents<'a> {
+        let (log, keeps_going, counted) = (self.log.clone(), self.keeps_going, self.log.clone());
+        let mut records = files.flat_map(move |file| -> Records {
+            counted.tally().summary.files += usize::from(file.is_ok());
+            file.unwrap_or_else(|error| Box::new(std::iter::once(Err(error))))
+        });
+        let (mut spool, mut papers, mut any) = (Some(Spool::new()), None, !keeps_going);
+        let mut next = move || -> Result<Option<Document>> {
+            while let Some(waiting) = &mut spool {
+                let record = match records.next() {
+                    Some(Ok(record)) => record,
+                    Some(Err(error)) if keeps_going => {
+                        log.tally().summary.failures.push(error.to_string());
+                        continue;
+                    }
+                    Some(Err(error)) => return spool.take().map_or(Ok(None), |_| Err(error)),
+                    None => {
+                        papers = spool.take().map(|spool| spool.merged(&log)).transpose()?;
+                        return if any {
+                            papers.as_mut().and_then(Iterator::next).transpose()
+                        } else {
+                            Err(Error::NothingRead)
+                        };
+                    }
+                };
+                log.tally().summary.read += 1;
+                any = true;
+                match record {
+                    Record::Document(document) => return Ok(Some(document)),
+                    Record::Paper(paper) => waiting.push(&paper)?,
+                }
+            }
+            papers.as_mut().and_then(Iterator::next).transpose()
+        };
+        Box::new(std::iter::from_fn(move || next().transpose()))
+    }
 }

@@ -1,13 +1,17 @@
 //! A document as a JSON object, whose offsets count code points. `docs/formats.md` has the fields.
 
 use geo_core::{
-    Annotation, CharOffsets, Document, Labelled, Meta, Origin, Relation, Section, Span, Structure, excerpt,
+    Annotation, CharOffsets, Document, Labelled, Meta, Origin, Relation, Section, Span, Structure, Table,
+    excerpt,
 };
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
+use crate::Field;
+
 type Chars = (usize, usize);
+type Cells = Vec<Vec<Option<Chars>>>;
 
 #[derive(Serialize, Deserialize)]
 struct EntityRecord {
@@ -51,13 +55,15 @@ pub(crate) struct Record<'a> {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pages: Vec<Chars>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
+    tables: Vec<Cells>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     unknown: Vec<Chars>,
 }
 
 impl<'a> Record<'a> {
     pub fn new(document: &'a Document) -> Self {
         let (text, structure) = (document.text(), document.structure());
-        let offsets = CharOffsets::new(text);
+        let offsets = std::cell::LazyCell::new(|| CharOffsets::new(text));
         let chars = |span: &Span| {
             let range = offsets.char_range(*span);
             (range.start, range.end)
@@ -79,6 +85,7 @@ impl<'a> Record<'a> {
             let (start, end) = chars(&section.span);
             SectionRecord { start, end, heading: section.heading.clone(), level: section.level }
         };
+        let row = |cells: &Vec<Option<Span>>| cells.iter().map(|cell| cell.as_ref().map(chars)).collect();
         Self {
             id: &document.id,
             text,
@@ -90,6 +97,7 @@ impl<'a> Record<'a> {
             sentences: all(&structure.sentences),
             sections: structure.sections.iter().map(section).collect(),
             pages: all(&structure.pages),
+            tables: structure.tables.iter().map(|table| table.rows.iter().map(row).collect()).collect(),
             unknown: all(document.unknown()),
         }
     }
@@ -102,7 +110,7 @@ pub(crate) struct Fault {
 }
 
 const OFFSETS: &str = "offsets count the characters of \"text\" from 0, and the end is excluded";
-const FIELDS: &str = "docs/formats.md lists the fields of a document";
+pub(crate) const FIELDS: &str = "docs/formats.md lists the fields of a document";
 
 impl From<geo_core::Error> for Fault {
     fn from(error: geo_core::Error) -> Self {
@@ -110,27 +118,13 @@ impl From<geo_core::Error> for Fault {
     }
 }
 
-/// Each field's name, then the other names that people give it.
-const NAMES: &[&[&str]] = &[
-    &["id", "编号"],
-    &["text", "正文", "文本"],
-    &["title", "题名", "标题", "篇名", "题目"],
-    &["abstract", "摘要"],
-    &["authors", "author", "作者"],
-    &["affiliations", "affiliation", "单位", "机构"],
-    &["keywords", "keyword", "关键词"],
-    &["year", "年", "年份"],
-    &["journal", "期刊", "刊名"],
-    &["doi"],
-];
-
 struct Fields(Map<String, Value>);
 
 impl Fields {
     fn take(&mut self, name: &str) -> Option<Value> {
-        let names = NAMES.iter().find(|names| names[0] == name).copied().unwrap_or_default();
         let value = self.0.remove(name).or_else(|| {
-            let named = |key: &&String| names.iter().any(|name| key.trim().eq_ignore_ascii_case(name));
+            let field = Field::own(name)?;
+            let named = |key: &&String| field.plain_names().any(|name| key.trim().eq_ignore_ascii_case(name));
             let key = self.0.keys().find(named)?.clone();
             self.0.remove(&key)
         });
@@ -178,11 +172,8 @@ fn list(value: &Value) -> Option<Vec<String>> {
     Some(items.into_iter().filter(|item| !item.is_empty()).collect())
 }
 
-/// The year in a number, or in a date of any order.
 fn year(value: &Value) -> Option<i32> {
-    let date = geo_core::fold(&value.as_str().map_or_else(|| value.to_string(), str::to_owned));
-    let digits = date.split(|c: char| !c.is_ascii_digit()).find(|digits| matches!(digits.len(), 4 | 8))?;
-    digits[..4].parse().ok().filter(|year| (1000..2200).contains(year))
+    crate::papers::year(&value.as_str().map_or_else(|| value.to_string(), str::to_owned))
 }
 
 pub(crate) fn to_document(fields: Map<String, Value>) -> Result<Document, Fault> {
@@ -241,7 +232,7 @@ fn read_spans(fields: &mut Fields, document: &mut Document) -> Result<(), Fault>
     let text = document.text();
     let offsets = CharOffsets::new(text);
     let span = |(start, end): Chars| {
-        offsets.span(start..end).filter(|span| !span.is_empty()).ok_or_else(|| Fault {
+        offsets.span(start..end).filter(|_| start <= end).ok_or_else(|| Fault {
             finding: format!("{start}..{end} is no span of a text of {} characters", text.chars().count()),
             hint: OFFSETS,
         })
@@ -283,8 +274,17 @@ fn read_spans(fields: &mut Fields, document: &mut Document) -> Result<(), Fault>
     let sections: Vec<SectionRecord> = if marked { fields.parsed("sections")? } else { Vec::new() };
     let sections = sections.into_iter().map(section).collect::<Result<_, Fault>>()?;
 
+    let is_grid = fields
+        .0
+        .get("tables")
+        .is_some_and(|tables| tables[0][0].as_array().is_some_and(|row| !row.iter().any(Value::is_string)));
+    let row = |cells: Vec<Option<Chars>>| cells.into_iter().map(|cell| cell.map(span).transpose()).collect();
+    let table = |rows: Cells| Ok(Table { rows: rows.into_iter().map(row).collect::<Result<_, Fault>>()? });
+    let tables: Vec<Cells> = if is_grid { fields.parsed("tables")? } else { Vec::new() };
+    let tables = tables.into_iter().map(table).collect::<Result<_, Fault>>()?;
+
     document.set_entities(entities)?;
     document.set_relations(fields.parsed("relations")?)?;
-    document.set_structure(Structure { tokens, sentences, sections, pages })?;
+    document.set_structure(Structure { tokens, sentences, sections, pages, tables })?;
     Ok(document.set_unknown(unknown)?)
 }

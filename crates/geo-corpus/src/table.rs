@@ -5,7 +5,7 @@ use std::path::Path;
 
 use crate::{Result, read_text};
 
-const SEPARATORS: [char; 6] = ['\t', ';', ',', '|', '，', '；'];
+pub(crate) const SEPARATORS: [char; 6] = ['\t', ';', ',', '|', '，', '；'];
 
 /// A spreadsheet runs a cell that starts with one of the first four, unless `'` comes first.
 /// The last two would read back as a comment and as that guard.
@@ -40,22 +40,41 @@ impl<'a> Table<'a> {
 
     /// A line at a time, so that a stray quote cannot swallow the rows after it.
     pub fn cells(&self, line: &str) -> Vec<String> {
-        let clean = |cell: &str| {
-            let cell = cell.trim();
-            cell.strip_prefix('\'').filter(|rest| rest.starts_with(GUARDED)).unwrap_or(cell).to_owned()
-        };
-        let separator = self.separator.unwrap_or('\t');
-        if line.contains('"') && separator.is_ascii() {
-            let mut reader = csv::ReaderBuilder::new();
-            let mut reader =
-                reader.has_headers(false).delimiter(separator as u8).from_reader(line.as_bytes());
-            return reader
-                .records()
-                .flatten()
-                .flat_map(|row| row.iter().map(clean).collect::<Vec<_>>())
-                .collect();
+        split_row(line, self.separator.unwrap_or('\t'), true).map(|(cells, _)| cells).unwrap_or_default()
+    }
+}
+
+/// The first row's cells and its length, or `None` if it may go on past `text`, which is `all` or not.
+///
+/// A quote opens a cell only if another closes it just before a separator or a line's end. The
+/// `csv` crate takes a stray one at its word, and loses the rows after it.
+pub(crate) fn split_row(text: &str, separator: char, all: bool) -> Option<(Vec<String>, usize)> {
+    let (mut cells, mut rest) = (Vec::new(), text.trim_start_matches('\u{FEFF}'));
+    let ends = [separator, '\n', '\r'];
+    loop {
+        let mut quoted = None;
+        if let Some(inner) = rest.trim_start_matches(' ').strip_prefix('"') {
+            let mut quotes = memchr::memchr_iter(b'"', inner.as_bytes()).peekable();
+            let closer = std::iter::from_fn(|| quotes.next().map(|at| (at, quotes.next_if_eq(&(at + 1)))))
+                .find(|(_, twin)| twin.is_none());
+            quoted = match closer.map(|(at, _)| (&inner[..at], inner[at + 1..].trim_start_matches(' '))) {
+                Some((_, "")) | None if !all => return None,
+                found => found.filter(|(_, after)| after.is_empty() || after.starts_with(ends)),
+            };
         }
-        line.split(separator).map(clean).collect()
+        let (cell, after) = match quoted {
+            Some((cell, after)) => (&*cell.replace("\"\"", "\""), after),
+            None => rest.split_at(rest.find(ends).or(all.then_some(rest.len()))?),
+        };
+        let cell = cell.trim();
+        cells.push(
+            cell.strip_prefix('\'').filter(|rest| rest.starts_with(GUARDED)).unwrap_or(cell).to_owned(),
+        );
+        let Some(next) = after.strip_prefix(separator) else {
+            let ending = if after.starts_with("\r\n") { 2 } else { after.len().min(1) };
+            return (all || after != "\r").then_some((cells, text.len() - after.len() + ending));
+        };
+        rest = next;
     }
 }
 

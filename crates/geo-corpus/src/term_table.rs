@@ -13,15 +13,15 @@ const TERM_HEADINGS: &[&str] =
     &["term", "terms", "name", "seed", "word", "text", "词", "词条", "术语", "名称"];
 const TYPE_HEADINGS: &[&str] = &["type", "label", "class", "category", "类型", "类别", "标签"];
 
-/// Writes each seed as its term, type, count and example, under a header.
+/// Writes each seed as its term, type, count, quality and example, under a header.
 ///
 /// # Errors
 /// If `out` fails.
 pub fn write_seeds(out: impl Write, seeds: &[Seed], separator: u8) -> io::Result<()> {
-    let row = |Seed { term, count, example }: &Seed| {
-        [term.text.clone(), term.label.clone(), count.to_string(), example.clone()]
+    let row = |Seed { term, count, quality, example }: &Seed| {
+        [term.text.clone(), term.label.clone(), count.to_string(), format!("{quality:.2}"), example.clone()]
     };
-    write_rows(out, separator, ["term", "type", "count", "example"], seeds.iter().map(row))
+    write_rows(out, separator, ["term", "type", "count", "quality", "example"], seeds.iter().map(row))
 }
 
 /// Writes each term, a tab and its type, under a header.

@@ -49,9 +49,7 @@ impl Graph {
             documents.iter().map(|document| (NodeId(document.fingerprint()), document)).collect();
         let known: HashSet<NodeId> =
             latest.keys().copied().filter(|id| self.index.contains_key(id)).collect();
-        if !known.is_empty() {
-            self.remove_papers(&known);
-        }
+        self.remove(&known);
         for (&id, document) in &latest {
             self.add_paper(id, document, relations);
         }
@@ -106,9 +104,17 @@ impl Graph {
         *self.index.entry(id).or_insert_with(|| self.inner.add_node((id, node())))
     }
 
+    /// Removes the papers of `documents`, and the entities that only they name.
+    pub fn remove_papers<'a>(&mut self, documents: impl IntoIterator<Item = &'a Document>) {
+        self.remove(&documents.into_iter().map(|document| NodeId(document.fingerprint())).collect());
+    }
+
     /// Builds the graph again without them, since taking out edges one by one walks a common
     /// entity's whole list for each.
-    fn remove_papers(&mut self, papers: &HashSet<NodeId>) {
+    fn remove(&mut self, papers: &HashSet<NodeId>) {
+        if papers.is_empty() {
+            return;
+        }
         let (nodes, mut edges) = std::mem::take(self).inner.into_nodes_edges();
         edges.retain(|edge| !papers.contains(&edge.weight.paper));
         let named: HashSet<NodeIndex> = edges.iter().map(|edge| edge.target()).collect();

@@ -1,6 +1,6 @@
 //! The main job: documents in, knowledge graph out.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use geo_core::{Corpus, Document, Labelled, Progress, Run, Tagger};
 use geo_kg::{Added, Graph};
@@ -54,6 +54,8 @@ pub fn build(
     // First, so that a folder which cannot be used is refused before any training.
     let _lock = folder.lock()?;
     let (mut graph, earlier) = folder.read(domain, &corpus)?;
+    let (earlier, outdated) = merge_with_earlier(&mut corpus, earlier);
+    graph.remove_papers(&outdated);
 
     keep_given(&mut corpus, &earlier);
     let untagged: Vec<bool> = corpus.iter().map(|document| document.labelled.is_none()).collect();
@@ -67,8 +69,30 @@ pub fn build(
         model.save(&folder.model())?;
         tag(&*model, &mut corpus, &untagged, report)?;
     }
-    let added = folder.add(&mut graph, &earlier, &corpus, domain)?;
+    let mut added = folder.add(&mut graph, &earlier, &corpus, domain)?;
+    let merged = outdated.len().min(added.new);
+    (added.new, added.replaced) = (added.new - merged, added.replaced + merged);
     Ok(Built { graph, added, kept: untagged.iter().filter(|&&untagged| !untagged).count() })
+}
+
+/// Gives each paper that an earlier build had from another export the fields of both. Returns the
+/// earlier documents that stand, and those that are thereby replaced.
+fn merge_with_earlier(documents: &mut [Document], earlier: Corpus) -> (Vec<Document>, Vec<Document>) {
+    if earlier.is_empty() {
+        return Default::default();
+    }
+    let mut outdated = HashSet::new();
+    let firsts = geo_corpus::same_papers(earlier.iter().chain(&*documents));
+    for (document, &first) in documents.iter_mut().zip(&firsts[earlier.len()..]) {
+        let Some(known) = earlier.get(first).filter(|_| !document.is_labelled()) else { continue };
+        if known.labelled == Some(Labelled::Given) {
+            document.clone_from(known);
+        } else if let Some(merged) = geo_corpus::merge_papers(known, document) {
+            outdated.extend(Some(known.fingerprint()).filter(|&known| known != merged.fingerprint()));
+            *document = merged;
+        }
+    }
+    earlier.into_iter().partition(|known| !outdated.contains(&known.fingerprint()))
 }
 
 /// Marks the documents whose entities are not to be replaced: those that came with theirs, now or

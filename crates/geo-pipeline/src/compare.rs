@@ -1,10 +1,10 @@
 //! Models side by side, beside a baseline that shows how much of a score is mere memory.
 
-use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::time::Instant;
 
 use geo_core::{Corpus, Counts, Dictionary, Document, Origin, Progress, Run, Scores, Tagger, Term, fold};
+use geo_corpus::names;
 use geo_view::{Comparison, CurvePoint, Figures, ModelReport, RunReport};
 
 use crate::mistakes::mistakes;
@@ -37,19 +37,6 @@ impl Trial {
         let parts = (0..count).map(move |index| corpus.fold(index, count, seed));
         parts.map(move |(train, test)| Self { train, dev: None, test, seed })
     }
-}
-
-/// Each name in `documents`, with its commonest type.
-fn names<'a>(documents: impl Iterator<Item = &'a Document>) -> BTreeMap<String, Term> {
-    let mut types = BTreeMap::<String, BTreeMap<&str, usize>>::new();
-    for entity in documents.flat_map(Document::entities) {
-        *types.entry(fold(entity.text())).or_default().entry(entity.label()).or_default() += 1;
-    }
-    let commonest = |(name, types): (String, BTreeMap<&str, usize>)| {
-        let (label, _) = types.into_iter().min_by_key(|&(_, count)| Reverse(count))?;
-        Some((name.clone(), Term::new(name, label)))
-    };
-    types.into_iter().filter_map(commonest).collect()
 }
 
 /// One model's results so far.
@@ -133,7 +120,7 @@ pub fn compare(
                 |entity: &&geo_core::Annotation| !names.contains_key(&fold(&document.text()[entity.span]));
             document.set_entities(document.annotations().iter().filter(is_new).cloned().collect())?;
         }
-        let dictionary = Dictionary::new(&names.into_values().collect::<Vec<_>>())?;
+        let dictionary = Dictionary::new(&names.into_values().map(|(term, _)| term).collect::<Vec<_>>())?;
         memory.score(&dictionary, &trial.test, &unseen, RunReport::default())?;
 
         for (&arch, tally) in archs.iter().zip(&mut tallies) {
@@ -169,7 +156,8 @@ fn warnings(trials: &[Trial], memory: &ModelReport) -> Result<Vec<String>> {
     let weak =
         2 * entities().filter(|entity| entity.origin == Some(Origin::Weak)).count() > entities().count();
     // CoNLL keeps no origin, but people never label every occurrence of every name.
-    let all_names: Vec<Term> = names(train.iter().chain(test.iter())).into_values().collect();
+    let all_names: Vec<Term> =
+        names(train.iter().chain(test.iter())).into_values().map(|(term, _)| term).collect();
     let matched = Dictionary::new(&all_names)?.evaluate(test)?.overall;
     if weak || (matched.gold >= LEAST_TO_JUDGE && matched.f1() >= DICTIONARY_MADE) {
         warnings.push("the test labels are just what a dictionary or patterns give, so these scores measure agreement with those".to_owned());

@@ -108,28 +108,35 @@ impl Domain {
         Ok(Patterns::new(&self.grammars, &labels, &self.terms)?)
     }
 
-    /// The seeds that its patterns find in `documents`, as a dictionary to label them with.
+    /// The seeds that its patterns find in `documents`.
     ///
     /// # Errors
     /// If a pattern is malformed.
-    pub fn seed_dictionary(&self, documents: &[Document], order: MatchOrder) -> Result<Dictionary> {
+    pub fn seeds(&self, documents: &[Document]) -> Result<Vec<Term>> {
         let seeds = geo_corpus::seeds(&self.patterns()?, documents)?;
         // One stray character would be labelled in every sentence.
-        let terms = seeds.into_iter().map(|seed| seed.term).filter(|term| term.text.chars().nth(1).is_some());
-        self.matcher(terms.collect(), Case::Smart, order)
+        Ok(seeds
+            .into_iter()
+            .map(|seed| seed.term)
+            .filter(|term| term.text.chars().nth(1).is_some())
+            .collect())
     }
 
-    /// A user's table of terms, such as corrected seeds, as a dictionary that ignores case.
+    /// A user's table of terms, such as corrected seeds, with its own spelling of its types.
     ///
     /// # Errors
     /// If the table cannot be read.
-    pub fn read_dictionary(&self, table: &Path, order: MatchOrder) -> Result<Dictionary> {
-        self.matcher(self.adopt(geo_corpus::read_terms(table)?), Case::Ignore, order)
+    pub fn read_terms(&self, table: &Path) -> Result<Vec<Term>> {
+        Ok(self.adopt(geo_corpus::read_terms(table)?))
     }
 
-    fn matcher(&self, terms: Vec<Term>, case: Case, order: MatchOrder) -> Result<Dictionary> {
+    /// A dictionary of `terms`, which matches by its priority of types if `order` is by class.
+    ///
+    /// # Errors
+    /// If there are billions of characters of terms.
+    pub fn dictionary(&self, terms: &[Term], case: Case, order: MatchOrder) -> Result<Dictionary> {
         let priority = (order == MatchOrder::ByClass).then_some(self.manifest.priority.as_slice());
-        Ok(Dictionary::with_rules(&terms, case, priority)?)
+        Ok(Dictionary::with_rules(terms, case, priority)?)
     }
 
     /// Gives a type typed as `Method` the domain's own spelling.

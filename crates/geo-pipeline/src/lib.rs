@@ -20,7 +20,9 @@ mod error;
 mod folder;
 mod mistakes;
 mod models;
+mod picking;
 mod training;
+mod weak;
 
 pub use build::{Built, Event, Source, build};
 pub use compare::{Trial, compare};
@@ -30,4 +32,6 @@ pub use error::{Error, Result};
 pub use folder::Folder;
 pub use geo_seq_models::{Device, Preset};
 pub use models::{Arch, load_model, load_model_on};
+pub use picking::pick;
 pub use training::Training;
+pub use weak::Weak;

@@ -8,7 +8,7 @@ use geo_embed::Vectors;
 use geo_seq_models::{Device, Frozen, Input, Preset, Source, Unit};
 
 use crate::models::Loaded;
-use crate::{Arch, Error, Result};
+use crate::{Arch, Error, Result, Weak};
 
 /// Small steps keep more of what a fine-tuned network knew.
 #[cfg(feature = "torch")]
@@ -48,6 +48,8 @@ pub struct Training {
     pub raw_text: Arc<Corpus>,
     /// Vectors to take instead.
     pub vectors: Option<Arc<Vectors>>,
+    /// If given, the labels are taken for a dictionary's, which misses names.
+    pub weak: Option<Weak>,
     /// Where a network trains.
     pub device: Device,
     /// Seeds all that training draws at random.
@@ -128,6 +130,9 @@ impl Training {
     /// # Errors
     /// As [`Trainer::train`], or if `base` cannot be loaded or is of another kind.
     pub fn run(&self, corpus: &Corpus, run: Run) -> Result<Box<dyn Model>> {
+        if let Some(weak) = &self.weak {
+            return weak.run(Self { weak: None, ..self.clone() }, corpus, run);
+        }
         let Some(base) = self.load_base()? else {
             return match self.arch.unwrap_or(Arch::Crf) {
                 Arch::Crf if self.paper => self.crf(geo_crf::TrainConfig::paper(), None, corpus, run),
@@ -223,14 +228,9 @@ fn with_types(model: &dyn Model, kept: &[&String], corpus: &Corpus) -> Result<Co
         return Ok(corpus.clone());
     }
     let merge = |(document, mut found): (&Document, Vec<geo_core::Annotation>)| {
-        let mut taken = vec![false; document.text().len()];
-        document.entities().for_each(|entity| taken[entity.byte_range()].fill(true));
-        found.retain(|entity| {
-            kept.contains(&&entity.label) && !taken[entity.span.byte_range()].contains(&true)
-        });
+        found.retain(|entity| kept.contains(&&entity.label));
         let mut merged = document.clone();
-        merged.set_entities([document.annotations(), &found].concat())?;
-        merged.set_unknown(document.unknown().to_vec())?;
+        merged.add_between(found)?;
         Ok(merged)
     };
     corpus.iter().zip(model.find_all(corpus)?).map(merge).collect()

@@ -7,7 +7,7 @@ use serde_json::json;
 
 use super::options::{DomainOption, TermOptions};
 use super::training::{TrainingOptions, arch_parser};
-use crate::input::Inputs;
+use crate::input::{Inputs, LOG};
 use crate::output::report;
 use crate::progress::Steps;
 
@@ -43,17 +43,25 @@ impl Build {
     pub fn run(self) -> Result<()> {
         let training = self.training.training(self.train)?;
         let device = training.device;
-        let training = self.train.map(|_| training.check(&[]).map(|()| training)).transpose()?;
+        anyhow::ensure!(
+            self.train.is_some() || training.weak.is_none(),
+            "--weak is a way to train\nhint: add --train crf"
+        );
+        let mut training = self.train.map(|_| training.check(&[]).map(|()| training)).transpose()?;
         let (domain, folder) = (self.domain.load()?, Folder::new(&self.output));
         let corpus = self.inputs.files()?.corpus()?;
 
-        let tagger: Box<dyn Tagger> = match (&self.model, &self.terms.terms) {
-            (Some(model), _) => load_model_on(model, device)?,
-            (None, Some(table)) => Box::new(domain.read_dictionary(table, self.terms.order())?),
-            (None, None) if training.is_some() => {
-                Box::new(domain.seed_dictionary(&corpus, self.terms.order())?)
-            }
-            (None, None) => Box::new(domain.patterns()?),
+        let tagger: Box<dyn Tagger> = if let Some(model) = &self.model {
+            load_model_on(model, device)?
+        } else if self.terms.terms.is_some() || training.is_some() {
+            let (terms, dictionary) = self.terms.load(&domain, &corpus)?;
+            training
+                .iter_mut()
+                .flat_map(|training| &mut training.weak)
+                .for_each(|weak| weak.terms = terms.as_slice().into());
+            Box::new(dictionary)
+        } else {
+            Box::new(domain.patterns()?)
         };
         let mut steps = Steps::new();
         let built = geo_pipeline::build(
@@ -93,7 +101,7 @@ impl Build {
         }
         let value = json!({
             "papers": papers, "new": added.new, "replaced": added.replaced, "repeated": added.repeated, "kept": kept,
-            "entities": entities, "relations": relations, "page": page,
+            "entities": entities, "relations": relations, "page": page, "input": LOG.summary(),
         });
         report(self.json, &value, &format!("{text}Open {page}"))
     }

@@ -48,7 +48,7 @@ pub struct Compare {
 
 impl Compare {
     pub fn run(mut self) -> Result<()> {
-        let files = self.inputs.files()?;
+        let files = self.inputs.every_file()?;
         let inputs = files.paths.iter().chain(&self.dev).chain(&self.test).chain(self.training.paths());
         keep_apart(inputs, self.output.as_deref())?;
         self.output.as_deref().map(geo_core::check_writable).transpose()?;

@@ -20,13 +20,13 @@ pub struct Label {
 
 impl Label {
     pub fn run(self) -> Result<()> {
-        let (files, domain, order) = (self.inputs.files()?, self.domain.load()?, self.terms.order());
+        let (files, domain) = (self.inputs.files()?, self.domain.load()?);
         keep_apart(files.paths.iter().chain(&self.terms.terms), self.output.output.as_deref())?;
-        if let Some(table) = &self.terms.terms {
-            return self.output.write(files.stream(), Some(&domain.read_dictionary(table, order)?));
+        if self.terms.terms.is_some() {
+            return self.output.write(files.stream(), Some(&self.terms.load(&domain, &[])?.1));
         }
         let corpus = files.corpus()?;
-        let seeds = domain.seed_dictionary(&corpus, order)?;
+        let (_, seeds) = self.terms.load(&domain, &corpus)?;
         self.output.write(corpus.into_iter().map(Ok), Some(&seeds))
     }
 }

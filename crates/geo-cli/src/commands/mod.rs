@@ -5,6 +5,7 @@ mod embed;
 mod eval;
 mod label;
 mod options;
+mod pick;
 mod seeds;
 mod tag;
 mod train;
@@ -18,6 +19,7 @@ pub enum Command {
     Label(label::Label),
     Train(train::Train),
     Tag(tag::Tag),
+    Pick(pick::Pick),
     Eval(eval::Eval),
     Compare(compare::Compare),
     #[command(subcommand)]
@@ -33,6 +35,7 @@ impl Command {
             Self::Label(command) => command.run(),
             Self::Train(command) => command.run(),
             Self::Tag(command) => command.run(),
+            Self::Pick(command) => command.run(),
             Self::Eval(command) => command.run(),
             Self::Compare(command) => command.run(),
             Self::Embed(command) => command.run(),

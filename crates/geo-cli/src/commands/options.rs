@@ -4,19 +4,19 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use geo_core::{MatchOrder, Model};
+use geo_core::{Case, Dictionary, Document, MatchOrder, Model, Term};
 use geo_pipeline::{Device, Domain};
 
 #[derive(clap::Args)]
 pub struct DomainOption {
-    /// A built-in domain, or a folder with your own
-    #[arg(long, default_value = Domain::DEFAULT)]
-    domain: PathBuf,
+    /// A built-in domain, or a folder with your own [default: geohazard]
+    #[arg(long)]
+    pub domain: Option<PathBuf>,
 }
 
 impl DomainOption {
     pub fn load(&self) -> Result<Domain> {
-        Ok(Domain::load(&self.domain)?)
+        Ok(Domain::load(self.domain.as_deref().unwrap_or(Domain::DEFAULT.as_ref()))?)
     }
 }
 
@@ -39,11 +39,18 @@ pub struct TermOptions {
 }
 
 impl TermOptions {
-    pub fn order(&self) -> MatchOrder {
-        match self.order {
+    /// The table's terms, or else the domain's seeds in `documents`, with the dictionary of them.
+    pub fn load(&self, domain: &Domain, documents: &[Document]) -> Result<(Vec<Term>, Dictionary)> {
+        let (terms, case) = match &self.terms {
+            Some(table) => (domain.read_terms(table)?, Case::Ignore),
+            None => (domain.seeds(documents)?, Case::Smart),
+        };
+        let order = match self.order {
             Order::Leftmost => MatchOrder::LeftmostLongest,
             Order::Paper => MatchOrder::ByClass,
-        }
+        };
+        let dictionary = domain.dictionary(&terms, case, order)?;
+        Ok((terms, dictionary))
     }
 }
 

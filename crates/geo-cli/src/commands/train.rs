@@ -1,22 +1,23 @@
 use std::path::PathBuf;
-
 use std::time::Instant;
 
 use anyhow::{Result, bail};
-use geo_core::{Corpus, Model, Progress, Run};
-
+use geo_core::{Corpus, Document, Model, Progress, Run, Tagger};
 use geo_pipeline::{Arch, Training};
 use serde_json::json;
 
+use super::options::{DomainOption, TermOptions};
 use super::training::{TrainingOptions, arch_parser, check_corpus, overlaps};
-use crate::input::{Inputs, keep_apart};
+use crate::input::{Files, Inputs, keep_apart};
 use crate::interrupt;
 use crate::output::report;
 use crate::progress::{Steps, note, waiting};
 
 /// Train a tagger on labelled documents
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  geokg train train.conll --arch crf --dev dev.conll -o model.geokg")]
+#[command(
+    after_help = "Examples:\n  geokg train train.conll --arch crf --dev dev.conll -o model.geokg\n  geokg train reports/ --terms terms.tsv --weak --arch crf -o model.geokg"
+)]
 pub struct Train {
     #[command(flatten)]
     inputs: Inputs,
@@ -32,6 +33,13 @@ pub struct Train {
     /// The test set, only to check that the corpus shares no sentence with it
     #[arg(long, value_name = "FILE")]
     test: Vec<PathBuf>,
+    /// Documents that a person has corrected, which with --weak outweigh the others
+    #[arg(long, value_name = "FILE")]
+    corrected: Vec<PathBuf>,
+    #[command(flatten)]
+    domain: DomainOption,
+    #[command(flatten)]
+    terms: TermOptions,
     /// Fine-tune this model on the corpus, which may have new types
     #[arg(long, value_name = "MODEL")]
     from: Option<PathBuf>,
@@ -58,21 +66,28 @@ struct Course {
 
 impl Train {
     pub fn run(self) -> Result<()> {
-        let files = self.inputs.files()?;
+        let files = self.inputs.every_file()?;
         keep_apart(
-            files.paths.iter().chain(&self.dev).chain(&self.test).chain(self.training.paths()),
+            files
+                .paths
+                .iter()
+                .chain(&self.dev)
+                .chain(&self.test)
+                .chain(&self.corrected)
+                .chain(&self.terms.terms)
+                .chain(self.training.paths()),
             Some(&self.output),
         )?;
         geo_core::check_writable(&self.output)?;
         let (path, checkpoint) = (self.output.display(), self.checkpoint());
         self.check_checkpoint()?;
-        let training = Training {
+        let mut training = Training {
             base: self.from.clone(),
             forget_types: self.forget_types,
             ..self.training.training(self.arch)?
         };
         training.check(&[])?;
-        let corpus = files.labelled()?;
+        let corpus = self.corpus(&files, &mut training)?;
         let read =
             |paths: &[PathBuf]| (!paths.is_empty()).then(|| files.others(paths)?.labelled()).transpose();
         let (dev, test) = (read(&self.dev)?, read(&self.test)?);
@@ -113,6 +128,38 @@ impl Train {
             "dev_f1": course.best_f1, "stopped": stopped, "model": saves.then(|| path.to_string()), "findings": findings,
         });
         report(self.json, &value, &text)
+    }
+
+    /// Text without labels gets a dictionary's, if one is named or training is weak.
+    fn corpus(&self, files: &Files, training: &mut Training) -> Result<Corpus> {
+        let is_named = self.terms.terms.is_some() || self.domain.domain.is_some();
+        let mut corpus =
+            if is_named || training.weak.is_some() { files.corpus()? } else { files.labelled()? };
+        let has_labels =
+            corpus.iter().any(|document| !document.is_corrected() && document.entities().len() > 0);
+        // A CoNLL sentence of nothing but O is labelled too.
+        let is_raw = |document: &&mut Document| {
+            !document.is_labelled() && (!has_labels || document.structure().tokens.is_empty())
+        };
+        if is_named || (training.weak.is_some() && !has_labels) {
+            let (terms, dictionary) = self.terms.load(&self.domain.load()?, &corpus)?;
+            let total = corpus.len();
+            let mut raw: Vec<_> = corpus.iter_mut().filter(is_raw).collect();
+            note(format_args!(
+                "Labelling {} documents by {} terms; {} keep their own labels",
+                raw.len(),
+                terms.len(),
+                total - raw.len()
+            ));
+            raw.iter_mut().try_for_each(|document| dictionary.tag_all(std::slice::from_mut(*document)))?;
+            training.weak.iter_mut().for_each(|weak| weak.terms = terms.as_slice().into());
+        }
+        if !self.corrected.is_empty() {
+            let mut corrected = files.others(&self.corrected)?.corpus()?;
+            corrected.iter_mut().for_each(Document::mark_corrected);
+            corpus.extend(corrected);
+        }
+        Ok(corpus)
     }
 
     fn checkpoint(&self) -> PathBuf {

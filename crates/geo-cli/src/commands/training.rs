@@ -6,7 +6,7 @@ use anyhow::Result;
 use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
 use geo_core::{Corpus, Lexicon, Stopping};
 use geo_corpus::{Finding, Prose, Reader, shared_sentences};
-use geo_pipeline::{Arch, Training};
+use geo_pipeline::{Arch, Training, Weak};
 
 use super::options::DeviceOption;
 use crate::input::Files;
@@ -29,6 +29,12 @@ pub struct TrainingOptions {
     /// Take the sizes and settings of the model's paper instead of ours
     #[arg(long)]
     paper: bool,
+    /// The labels are a dictionary's: learn the names that it misses too
+    #[arg(long)]
+    weak: bool,
+    /// How often a weakly trained model relabels its corpus and is trained anew
+    #[arg(long, value_name = "N", default_value_t = Weak::default().rounds, requires = "weak", value_parser = counting_from(0).range(0..=20))]
+    rounds: usize,
     /// Keep the dev split out of training to the end, and keep its best epoch
     #[arg(long)]
     keep_dev_out: bool,
@@ -81,6 +87,7 @@ impl TrainingOptions {
         Ok(Training {
             arch,
             paper: self.paper,
+            weak: self.weak.then(|| Weak { rounds: self.rounds, ..Weak::default() }),
             epochs: self.epochs,
             stopping: self.keep_dev_out.then(|| Stopping { closing: 0.0, ..Stopping::default() }),
             batch_size: self.batch_size,

@@ -31,6 +31,15 @@ pub(super) fn open(device: Device) -> Result<tch::Device> {
     }
 }
 
+/// What training computes BERT's products in: bfloat16 wherever the hardware multiplies that.
+pub(super) fn training_precision(device: tch::Device) -> tch::Kind {
+    #[cfg(target_arch = "x86_64")]
+    if std::arch::is_x86_feature_detected!("avx512bf16") {
+        return tch::Kind::BFloat16;
+    }
+    if device == tch::Device::Cpu { tch::Kind::Float } else { tch::Kind::BFloat16 }
+}
+
 /// Sets this thread's share of libtorch's threads, and returns what it was.
 fn set_threads(threads: usize) -> usize {
     let before = tch::get_num_threads() as usize;

@@ -69,7 +69,7 @@ impl Engine {
     pub(super) fn for_training(stored: &Stored, device: crate::Device) -> Result<Self> {
         let mut engine = Self::for_tagging(stored, device)?;
         engine.splices = engine.device == Device::Cpu;
-        engine.precision = if engine.splices { Kind::Float } else { Kind::BFloat16 };
+        engine.precision = device::training_precision(engine.device);
         let is_bert =
             |(_, layer): &&(String, Layer)| matches!(layer, Layer::Pieces { .. } | Layer::Transformer { .. });
         let bert_layers = stored.layers.0.iter().take_while(is_bert).count();

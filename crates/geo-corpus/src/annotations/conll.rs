@@ -3,12 +3,15 @@
 use std::io::{self, Write};
 
 use geo_core::{
-    Annotation, Chunk, Document, Orphans, Position, Span, Structure, Tag, TagScheme, Words, chunks, excerpt,
-    is_unspaced, labelled_sentences,
+    Annotation, Chunk, Document, Orphans, Position, Scheme, Span, Structure, Tag, TagScheme, Words, chunks,
+    excerpt, labelled_sentences,
 };
 
-use crate::lines::{Line, Lines};
-use crate::{Documents, Error, Log, Result};
+use super::losses::{Losses, Part};
+use crate::lines::Lines;
+use crate::reader::{Record, Records, records};
+use crate::typography::is_tight;
+use crate::{Error, Log, Result};
 
 const BLANKS: [char; 2] = [' ', '\t'];
 const DOCUMENT_START: &str = "-DOCSTART-";
@@ -79,9 +82,9 @@ fn is_comment(line: &str) -> bool {
     line.starts_with('#') && columns(line).and_then(|(_, tag)| parse_tag(tag)).is_none()
 }
 
-pub(crate) fn read(lines: Lines<'_>, dialect: Dialect, orphans: Orphans, log: Log) -> Documents<'_> {
+pub(crate) fn read(lines: Lines<'_>, dialect: Dialect, orphans: Orphans, log: Log) -> Records<'_> {
     let mut parser = Parser { lines, dialect, orphans, log, marks_documents: false };
-    Box::new(std::iter::from_fn(move || parser.document().transpose()))
+    records(move || Ok(parser.document()?.map(Record::Document)))
 }
 
 struct Parser<'a> {
@@ -91,6 +94,11 @@ struct Parser<'a> {
     log: Log,
     /// Until a file marks its documents, each sentence is one.
     marks_documents: bool,
+}
+
+struct Line {
+    number: usize,
+    text: String,
 }
 
 #[derive(Default)]
@@ -104,9 +112,10 @@ impl Parser<'_> {
     fn document(&mut self) -> Result<Option<Document>> {
         let mut draft = Draft::default();
         let mut sentence = Vec::new();
-        while let Some(line) = self.lines.next().transpose()? {
-            let starts_document = line.text().starts_with(DOCUMENT_START);
-            let blank = line.text().trim().is_empty();
+        while let Some((number, text)) = self.lines.next_line()? {
+            let line = Line { number, text: text.to_owned() };
+            let starts_document = line.text.starts_with(DOCUMENT_START);
+            let blank = line.text.trim().is_empty();
             if starts_document || blank {
                 self.add_sentence(&std::mem::take(&mut sentence), &mut draft)?;
                 let ends_document = starts_document || !self.marks_documents;
@@ -114,7 +123,7 @@ impl Parser<'_> {
                 if ends_document && !draft.text.is_empty() {
                     break;
                 }
-            } else if !(sentence.is_empty() && is_comment(line.text())) {
+            } else if !(sentence.is_empty() && is_comment(&line.text)) {
                 sentence.push(line);
             }
         }
@@ -131,10 +140,10 @@ impl Parser<'_> {
     fn row<'l>(&mut self, line: &'l Line) -> Result<(&'l str, Tag<&'l str>)> {
         let fault = |finding, hint| Error::malformed(&self.lines.path, line.number, finding, hint);
         let no_tag = || {
-            let finding = format!("the token {:?} has no tag", excerpt(line.text().trim()));
+            let finding = format!("the token {:?} has no tag", excerpt(line.text.trim()));
             fault(finding, "each line needs a token and a tag, separated by a space or a tab")
         };
-        let (token, tag) = columns(line.text()).ok_or_else(no_tag)?;
+        let (token, tag) = columns(&line.text).ok_or_else(no_tag)?;
         let parsed = parse_tag(tag);
         let prefixed = parsed != Some(None) && *self.dialect.prefixed.get_or_insert(parsed.is_some());
         match parsed {
@@ -155,9 +164,7 @@ impl Parser<'_> {
         let Draft { text, structure, entities } = draft;
         let first = structure.tokens.len();
         for (index, (token, _)) in rows.iter().enumerate() {
-            let tight = |c: char| {
-                is_unspaced(c) || c.is_whitespace() || matches!(c, '\u{3000}'..='\u{303F}' | '！'..='～')
-            };
+            let tight = |c: char| is_tight(c) || c.is_whitespace();
             if index == 0 && !text.is_empty() {
                 text.push('\n');
             } else if index > 0 && !characters && !text.ends_with(tight) && !token.starts_with(tight) {
@@ -186,28 +193,30 @@ impl Parser<'_> {
     }
 }
 
-/// Writes a token, a tab and a tag on each line. Returns how many entities it had to leave out
-/// because they overlap a longer one or lie outside the given tokens; see [`labelled_sentences`].
-///
-/// # Errors
-/// If `out` fails.
-pub fn write_conll<'a>(
-    mut out: impl Write,
-    documents: impl IntoIterator<Item = &'a Document>,
-    scheme: &dyn TagScheme,
-) -> io::Result<usize> {
-    let mut dropped = 0;
+/// Of entities that overlap it keeps the longer; see [`labelled_sentences`].
+pub(super) fn write(out: &mut dyn Write, documents: &[Document], scheme: Scheme) -> io::Result<Losses> {
+    let mut losses = Losses::of(documents, &[Part::Tokens]);
     for document in documents {
         let mut missing: usize = document.annotations().iter().map(|entity| entity.parts().len()).sum();
         for labelled in labelled_sentences(document, &Words) {
+            let tags = labelled.tags(&scheme);
             missing -= labelled.chunks.len();
-            for (token, tag) in labelled.sentence.surfaces().zip(labelled.tags(scheme)) {
+            losses.add(
+                "edges between neighbours of one type",
+                labelled.chunks.len() - chunks(tags.iter().copied()).len(),
+            );
+            for (token, tag) in labelled.sentence.surfaces().zip(tags) {
                 let (token, tag) = (token.replace(['\t', '\r', '\n'], " "), scheme.name(tag));
                 writeln!(out, "{token}\t{}", tag.replace(char::is_whitespace, "_"))?;
             }
             writeln!(out)?;
         }
-        dropped += missing;
+        losses.add("entities that overlap a longer one or lie outside the given tokens", missing);
+        losses.add("documents' ids and spacing", usize::from(document.structure().tokens.is_empty()));
+        losses.add(
+            "spaces in types",
+            document.entities().filter(|entity| entity.label().contains(char::is_whitespace)).count(),
+        );
     }
-    Ok(dropped)
+    Ok(losses)
 }

@@ -1,0 +1,117 @@
+//! Authors, affiliations and keywords, from however they were listed to a line each.
+
+use geo_core::is_unspaced;
+
+const COMMAS: [char; 3] = [',', '，', '、'];
+
+/// The items between line breaks, and between semicolons outside brackets.
+fn items(list: &str) -> Vec<&str> {
+    // As Python prints a list.
+    if let Some(inner) = list.strip_prefix("['").and_then(|list| list.strip_suffix("']")) {
+        return inner.split("', '").collect();
+    }
+    let mut depth = 0u32;
+    let parts = list.split(|c| {
+        depth = match c {
+            '[' | '(' => depth + 1,
+            ']' | ')' => depth.saturating_sub(1),
+            '\n' => 0,
+            _ => depth,
+        };
+        depth == 0 && matches!(c, '\n' | ';' | '；')
+    });
+    parts.map(str::trim).filter(|item| !item.is_empty() && *item != "[]").collect()
+}
+
+fn lines<'a>(items: impl IntoIterator<Item = &'a str>) -> String {
+    let items: Vec<_> = items.into_iter().map(str::trim).filter(|item| !item.is_empty()).collect();
+    items.join("\n")
+}
+
+fn distinct<'a>(items: impl IntoIterator<Item = &'a str>) -> String {
+    let mut seen = foldhash::HashSet::default();
+    lines(items.into_iter().map(str::trim).filter(|item| seen.insert(*item)))
+}
+
+/// Chinese items may be parted by commas, or by spaces unless those only pad one name.
+fn chinese_items(item: &str) -> Vec<&str> {
+    let is_word = |word: &str| word.contains(is_unspaced) && word.chars().nth(1).is_some();
+    let parts = item.split(COMMAS).flat_map(|part| {
+        let spaced = part.split_whitespace().all(is_word);
+        part.split(move |c: char| spaced && c.is_whitespace())
+    });
+    parts.collect()
+}
+
+pub(super) fn keywords(list: &str, itemised: bool) -> String {
+    let mut all = items(list);
+    match all[..] {
+        [only] if only.contains(is_unspaced) => all = chinese_items(only),
+        [only] if !itemised => all = only.split([',', '|']).collect(),
+        _ => {}
+    }
+    distinct(all.into_iter().map(|keyword| keyword.trim_start_matches('*')))
+}
+
+pub(super) fn affiliations(list: &str) -> String {
+    let places = items(list)
+        .into_iter()
+        .filter(|item| !item.contains("(Reprint Author)") && !item.contains("(Corresponding Author)"));
+    distinct(places.map(|item| {
+        let item =
+            item.strip_prefix('[').and_then(|rest| rest.split_once(']')).map_or(item, |(_, place)| place);
+        let numbered = item.split_once(['.', '．']).filter(|(number, _)| number.parse::<u8>().is_ok());
+        numbered.map_or(item, |(_, place)| place)
+    }))
+}
+
+pub(super) fn authors(list: &str, itemised: bool) -> String {
+    let list = &without_marks(list);
+    let all = items(list);
+    let alone = all.len() == 1 && !itemised;
+    let mut names = Vec::new();
+    for item in all {
+        match item {
+            _ if !item.is_ascii() && item.contains(is_unspaced) => names.extend(chinese_items(item)),
+            _ if alone => names.extend(item.split(" and ").flat_map(latin_names)),
+            _ => names.push(item),
+        }
+    }
+    // Wanfang follows the names with their pinyin.
+    let chinese = names.iter().take_while(|name| name.contains(is_unspaced)).count();
+    if 2 * chinese == names.len()
+        && names[chinese..].iter().all(|name| name.split(' ').any(|word| word.len() > 1 && is_initials(word)))
+    {
+        names.truncate(chinese);
+    }
+    lines(names.into_iter().map(|name| name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '*')))
+}
+
+/// Without affiliation marks and ids, such as `[1,2]` and `(57204125244)`.
+fn without_marks(list: &str) -> String {
+    let is_mark = |inner: &str| inner.chars().all(|c| c.is_ascii_digit() || matches!(c, ',' | '，' | ' '));
+    let mut kept = String::with_capacity(list.len());
+    for piece in list.split_inclusive([']', ')']) {
+        let mark = piece.strip_suffix([']', ')']).and_then(|piece| piece.rsplit_once(['[', '(']));
+        kept.push_str(mark.filter(|(_, inner)| is_mark(inner)).map_or(piece, |(name, _)| name));
+    }
+    kept
+}
+
+fn is_initials(word: &str) -> bool {
+    let word = word.trim();
+    let plain = !word.contains(char::is_lowercase) && word.chars().count() <= 5;
+    !word.is_empty()
+        && (plain || word.split(['.', '-', ' ']).all(|part| part.chars().count() < 2 || part == "Jr"))
+}
+
+/// A comma parts two authors, or one's surname from the rest.
+fn latin_names(list: &str) -> Vec<&str> {
+    let mut cuts = vec![0];
+    let commas = list.match_indices(',').map(|(at, _)| at + 1);
+    cuts.extend(commas.filter(|&at| !is_initials(list[at..].split(',').next().unwrap_or_default())));
+    cuts.push(list.len());
+    let names: Vec<_> =
+        cuts.array_windows().map(|&[start, end]| list[start..end].trim().trim_end_matches(',')).collect();
+    if names.iter().all(|name| name.is_empty() || name.contains([' ', '.'])) { names } else { vec![list] }
+}

@@ -1,0 +1,167 @@
+//! Rows under a header, from any kind of table.
+
+use std::path::Path;
+
+use geo_core::{Document, excerpt};
+
+use super::Field;
+use super::dialects::WEB_OF_SCIENCE;
+use super::draft::Draft;
+use super::field::{Slot, slot_named, squeezed};
+use crate::reader::{Records, records};
+use crate::{Error, Reader, Result};
+
+/// A row's number and cells.
+pub(super) type Row = (usize, Vec<String>);
+
+/// The header is among this many rows.
+pub(super) const REACH: usize = 30;
+/// Columns that mark a database's export, whose dozens of others nobody asked for.
+const ACCESSIONS: &[&str] = &["ut", "utuniquewosid", "eid", "pmid", "openurllink", "srcdatabase来源库"];
+
+pub(super) struct Header {
+    slots: Vec<Option<Slot>>,
+    /// The names under which the other columns are kept, if they are.
+    others: Vec<String>,
+}
+
+impl Header {
+    /// `None` unless a cell names a column of text, and every one of `named` is there.
+    pub fn new(cells: &[String], named: &[(Field, String)]) -> Option<Self> {
+        let cells = &cells[..=cells.iter().rposition(|cell| !cell.is_empty())?];
+        let keys: Vec<_> =
+            cells.iter().map(|cell| if cell.len() < 200 { squeezed(cell) } else { String::new() }).collect();
+        let has = |key: &str| keys.iter().any(|own| own == key);
+        let tagged = has("ti") && (has("ab") || has("au") || has("pt"));
+        let chosen = |key: &String| {
+            named.iter().find(|(_, name)| squeezed(name) == *key).map(|&(field, _)| (field, 0))
+        };
+        let usual = |key: &String| {
+            let slot = if tagged { WEB_OF_SCIENCE.slot(&key.to_uppercase()) } else { slot_named(key) };
+            slot.filter(|(field, _)| named.iter().all(|(other, _)| other != field))
+        };
+        let mut slots: Vec<_> = keys.iter().map(|key| chosen(key).or_else(|| usual(key))).collect();
+        let holds =
+            |slots: &[Option<Slot>], wanted| slots.iter().flatten().any(|&(field, _)| field == wanted);
+        if holds(&slots, Field::Abstract) && named.iter().all(|&(field, _)| field != Field::Text) {
+            slots.iter_mut().for_each(|slot| _ = slot.take_if(|(field, _)| *field == Field::Text));
+        }
+        let complete = named.iter().all(|(_, name)| has(&squeezed(name)));
+        let others = if ACCESSIONS.iter().any(|key| has(key)) { Vec::new() } else { cells.to_vec() };
+        (complete && slots.iter().flatten().any(|(field, _)| field.has_text()))
+            .then_some(Self { slots, others })
+    }
+
+    pub fn known(&self) -> usize {
+        self.slots.iter().flatten().count()
+    }
+
+    fn draft(&self, number: usize, cells: Vec<String>) -> Draft {
+        let (mut draft, mut others) = (Draft::at(number), serde_json::Map::new());
+        for (index, (&slot, cell)) in
+            self.slots.iter().zip(cells).enumerate().filter(|(_, (_, cell))| !cell.is_empty())
+        {
+            match self.others.get(index) {
+                Some(name) if slot.is_none() && !name.is_empty() => {
+                    _ = others.insert(name.clone(), cell.into())
+                }
+                _ => draft.add(slot, &cell),
+            }
+        }
+        if !others.is_empty() {
+            draft.paper.0[Field::COUNT] = serde_json::Value::from(others).to_string();
+        }
+        draft
+    }
+}
+
+/// # Errors
+/// If no row near the top is a header.
+pub(super) fn read<'a>(
+    reader: &Reader,
+    path: &Path,
+    rows: impl Iterator<Item = Result<Row>> + 'a,
+) -> Result<Records<'a>> {
+    let mut rows =
+        rows.filter(|row| !row.as_ref().is_ok_and(|(_, cells)| cells.iter().all(String::is_empty)));
+    let top: Vec<Row> = rows.by_ref().take(REACH).collect::<Result<_>>()?;
+    let headers = top
+        .iter()
+        .enumerate()
+        .rev()
+        .filter_map(|(index, (_, cells))| Some((index, Header::new(cells, &reader.columns)?)));
+    // A title above the header may be a field's name too.
+    let Some((index, mut header)) = headers.max_by_key(|(_, header)| header.known().min(2)) else {
+        return Err(no_header(path, &top, &reader.columns));
+    };
+    let mut heading = top[index].1.clone();
+    let (mut rows, path, reader) =
+        (top.into_iter().skip(index + 1).map(Ok).chain(rows), path.to_owned(), reader.clone());
+    Ok(records(move || {
+        while let Some((number, cells)) = rows.next().transpose()? {
+            // CNKI starts a new header for each kind of document.
+            let may_head = cells.iter().all(|cell| cell.len() < 100)
+                && cells.iter().filter(|cell| heading.contains(cell) && !cell.is_empty()).count() > 0;
+            if let Some(next) = may_head
+                .then(|| Header::new(&cells, &reader.columns))
+                .flatten()
+                .filter(|next| next.known() > 1 || cells == heading)
+            {
+                (header, heading) = (next, cells);
+                continue;
+            }
+            if cells.len() > heading.len() && cells[heading.len()..].iter().any(|cell| !cell.is_empty()) {
+                let finding = format!("this row has {} cells, and the header {}", cells.len(), heading.len());
+                return Err(Error::malformed(
+                    &path,
+                    number,
+                    finding,
+                    "put quotes around each cell that holds the separator",
+                ));
+            }
+            if let Some(record) = header.draft(number, cells).finish(&[], &path, &reader.log) {
+                return Ok(Some(record));
+            }
+        }
+        Ok(None)
+    }))
+}
+
+fn no_header(path: &Path, top: &[Row], named: &[(Field, String)]) -> Error {
+    let filled = |row: &&Row| row.1.iter().filter(|cell| !cell.is_empty()).count();
+    let Some((number, cells)) = top.iter().rev().max_by_key(filled) else {
+        return Error::Empty { path: path.to_owned(), expected: "rows" };
+    };
+    let columns: Vec<_> =
+        cells.iter().filter(|cell| !cell.is_empty()).take(12).map(|cell| excerpt(cell)).collect();
+    let missing = named.iter().find(|(_, name)| cells.iter().all(|cell| squeezed(cell) != squeezed(name)));
+    let wanted = missing.map_or("title, abstract or text".to_owned(), |(_, name)| format!("{name:?}"));
+    let finding = format!("no column is headed {wanted}; the columns are [{}]", columns.join(", "));
+    Error::malformed(
+        path,
+        *number,
+        finding,
+        "name yours with --column title=NAME, --column abstract=NAME or --column text=NAME",
+    )
+}
+
+/// The papers in a page that is really a table of them, as CNKI's `.xls` is.
+pub(crate) fn in_page<'a>(
+    reader: &Reader,
+    path: &Path,
+    page: &Document,
+    is_table: bool,
+) -> Result<Option<Records<'a>>> {
+    let cells = |row: &Vec<_>| {
+        row.iter()
+            .map(|cell: &Option<geo_core::Span>| cell.map_or("", |span| &page.text()[span]).to_owned())
+            .collect()
+    };
+    let rows: Vec<Row> =
+        (1..).zip(page.structure().tables.iter().flat_map(|table| &table.rows).map(cells)).collect();
+    let tabled: usize = rows.iter().flat_map(|(_, cells)| cells).map(String::len).sum();
+    let is_header =
+        |(_, cells): &Row| Header::new(cells, &reader.columns).is_some_and(|header| header.known() > 1);
+    let is_export = is_table || (2 * tabled > page.text().len() && rows.iter().take(REACH).any(is_header));
+    is_export.then(|| read(reader, path, rows.into_iter().map(Ok))).transpose()
+}

@@ -1,0 +1,109 @@
+//! Excel and OpenDocument workbooks.
+
+use std::io::{Cursor, Write};
+use std::path::Path;
+use std::sync::LazyLock;
+
+use calamine::{Data, Reader as _, Sheets, open_workbook_auto_from_rs};
+use regex::{Captures, Regex};
+use zip::write::{SimpleFileOptions, ZipWriter};
+
+use super::sheet::{self, Row};
+use crate::reader::Records;
+use crate::source::Archive;
+use crate::typography::Script;
+use crate::{Error, Reader, Result};
+
+const STRINGS: &str = "xl/sharedStrings.xml";
+
+static SCRIPTED_RUN: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r#"(<vertAlign val="(super|sub)script" ?/>(?:<[^t/][^>]*>)*</rPr><t[^>]*>)([^<]*)"#)
+        .expect("a valid pattern")
+});
+
+/// The workbook with raised and lowered text spelt out, if it has any: calamine drops formatting.
+pub(crate) fn with_scripts(archive: &mut Archive) -> Result<Option<Vec<u8>>> {
+    let strings = archive.part(STRINGS)?;
+    let spell = |run: &Captures| {
+        let script = if &run[2] == "super" { Script::Raised } else { Script::Lowered };
+        [&run[1], &script.apply(&run[3])].concat()
+    };
+    let std::borrow::Cow::Owned(strings) = SCRIPTED_RUN.replace_all(&strings, spell) else { return Ok(None) };
+    let mut rewrite = || -> zip::result::ZipResult<_> {
+        let mut copy = ZipWriter::new(Cursor::new(Vec::new()));
+        let replaced = archive.zip.index_for_name(STRINGS);
+        for index in (0..archive.zip.len()).filter(|&index| Some(index) != replaced) {
+            copy.raw_copy_file(archive.zip.by_index_raw(index)?)?;
+        }
+        copy.start_file(
+            STRINGS,
+            SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored),
+        )?;
+        copy.write_all(strings.as_bytes())?;
+        Ok(copy.finish()?.into_inner())
+    };
+    rewrite().map(Some).map_err(|error| Error::damaged(archive.path, error))
+}
+
+fn text(cell: &Data) -> String {
+    match cell {
+        Data::DateTime(date) => {
+            let (year, month, day, ..) = date.to_ymd_hms_milli();
+            format!("{year}-{month:02}-{day:02}")
+        }
+        Data::Error(_) => String::new(),
+        other => other.to_string().trim().to_owned(),
+    }
+}
+
+/// The rows that have anything. An XLSX sheet is read by cells, since one stray cell far out would
+/// make its whole range enormous.
+fn rows(workbook: &mut Sheets<Cursor<&[u8]>>, name: &str) -> Result<Vec<Row>, calamine::Error> {
+    let mut rows = Vec::<Row>::new();
+    let mut add = |row: usize, column: usize, value: &Data| {
+        if *value != Data::Empty && column < 1 << 10 {
+            rows.extend(rows.last().is_none_or(|last| last.0 != row + 1).then(|| (row + 1, Vec::new())));
+            let cells = &mut rows.last_mut().expect("just added").1;
+            cells.resize(column, String::new());
+            cells.push(text(value));
+        }
+    };
+    if let Sheets::Xlsx(workbook) = workbook {
+        let mut cells = workbook.worksheet_cells_reader(name)?;
+        while let Some(cell) = cells.next_cell()? {
+            let (row, column) = cell.get_position();
+            add(row as usize, column as usize, &cell.get_value().clone().into());
+        }
+    } else {
+        let range = workbook.worksheet_range(name)?;
+        let top = range.start().unwrap_or_default().0 as usize;
+        range.used_cells().for_each(|(row, column, value)| add(top + row, column, value));
+    }
+    let width = rows.iter().map(|(_, cells)| cells.len()).max().unwrap_or_default();
+    rows.iter_mut().take(sheet::REACH).for_each(|(_, cells)| cells.resize(width, String::new()));
+    Ok(rows)
+}
+
+/// Reads every sheet that has a header.
+pub(crate) fn read<'a>(reader: &Reader, path: &Path, bytes: &[u8]) -> Result<Records<'a>> {
+    let hint = "open it, and save it as .xlsx or .docx without a password";
+    let mut workbook = open_workbook_auto_from_rs(Cursor::new(bytes))
+        .map_err(|_| Error::unreadable(path, "it is no workbook that geokg can open", hint))?;
+    let (mut sheets, mut headless) = (Vec::new(), Vec::new());
+    let names = workbook.sheets_metadata().iter().filter(|sheet| sheet.typ == calamine::SheetType::WorkSheet);
+    for (number, name) in (1..).zip(names.map(|sheet| sheet.name.clone()).collect::<Vec<_>>()) {
+        let rows = rows(&mut workbook, &name).map_err(|error| Error::damaged(path, error))?;
+        match (!rows.is_empty()).then(|| sheet::read(reader, path, rows.into_iter().map(Ok))) {
+            Some(Ok(sheet)) => sheets.push(sheet),
+            Some(Err(error)) => headless.push((number, error)),
+            None => {}
+        }
+    }
+    for (number, error) in headless {
+        if sheets.is_empty() {
+            return Err(error);
+        }
+        reader.log.note("sheets with no column of titles or text", path, Some(number));
+    }
+    Ok(Box::new(sheets.into_iter().flatten()))
+}

@@ -1,0 +1,137 @@
+//! HTML, and Markdown by way of it.
+
+use std::path::Path;
+
+use geo_core::Document;
+use html5gum::{DefaultEmitter, StartTag, Token, Tokenizer};
+use pulldown_cmark::{Options, Parser};
+
+use super::draft::{Draft, Gap, Role};
+use super::grid::Extent;
+use crate::Result;
+use crate::typography::Script;
+
+const BLOCKS: &[&str] = &[
+    "address",
+    "article",
+    "aside",
+    "blockquote",
+    "body",
+    "caption",
+    "center",
+    "dd",
+    "div",
+    "dl",
+    "dt",
+    "figcaption",
+    "figure",
+    "footer",
+    "header",
+    "hr",
+    "li",
+    "main",
+    "ol",
+    "p",
+    "pre",
+    "section",
+    "ul",
+];
+const UNSEEN: &[&str] =
+    &["script", "style", "noscript", "template", "svg", "nav", "select", "button", "xml", "title", "rt"];
+
+pub(crate) fn recognise(head: &[&str], extension: &str) -> bool {
+    let start: String = head.iter().flat_map(|line| line.trim().chars()).take(500).collect();
+    let start = start.to_lowercase();
+    let marks = ["<!doctype html", "<html", "<head", "<body", "<meta", "<table", "<div", "<p>", "<h1"];
+    ["htm", "html", "xhtml"].contains(&extension) && !start.starts_with(['{', '%', '@'])
+        || (start.starts_with('<')
+            && !start.contains("<workbook")
+            && marks.iter().any(|mark| start.contains(mark))
+            && (!start.starts_with("<?xml") || start.contains("<html")))
+}
+
+pub(crate) fn read_markdown(path: &Path, markdown: &str) -> Result<Document> {
+    let options =
+        Options::ENABLE_TABLES | Options::ENABLE_FOOTNOTES | Options::ENABLE_YAML_STYLE_METADATA_BLOCKS;
+    let mut html = String::new();
+    pulldown_cmark::html::push_html(&mut html, Parser::new_ext(markdown, options));
+    read(path, &html)
+}
+
+fn attribute(tag: &StartTag<()>, name: &str) -> String {
+    tag.attributes
+        .get(name.as_bytes())
+        .map(|value| String::from_utf8_lossy(value).to_lowercase())
+        .unwrap_or_default()
+}
+
+fn script_of(name: &str, tag: &StartTag<()>) -> Option<Script> {
+    let style = attribute(tag, "style").replace(' ', "");
+    let is = |element, alignment| name == element || style.contains(alignment);
+    if is("sup", "vertical-align:super") {
+        Some(Script::Raised)
+    } else {
+        is("sub", "vertical-align:sub").then_some(Script::Lowered)
+    }
+}
+
+fn heading_level(name: &str) -> Option<u8> {
+    name.strip_prefix('h')?.parse().ok()
+}
+
+pub(crate) fn read(path: &Path, html: &str) -> Result<Document> {
+    let mut emitter = DefaultEmitter::default();
+    emitter.naively_switch_states(true);
+    let mut draft = Draft::default();
+    // Each with the element whose end tag ends it.
+    let (mut unseen, mut script, mut heading) = (None::<String>, None::<(String, Script)>, None);
+    for Ok(token) in Tokenizer::new_with_emitter(html, emitter) {
+        match token {
+            Token::String(text) => match (unseen.as_deref(), String::from_utf8_lossy(&text)) {
+                (Some("title"), title) => {
+                    draft.title = Some(title.split_whitespace().collect::<Vec<_>>().join(" "))
+                }
+                (Some(_), _) => {}
+                (None, text) => {
+                    draft.write(&text, script.as_ref().map_or(Script::Level, |&(_, script)| script))
+                }
+            },
+            Token::StartTag(tag) if unseen.is_none() => {
+                let name = &*String::from_utf8_lossy(&tag.name);
+                let count = |name| attribute(&tag, name).trim().parse().unwrap_or(1);
+                match name {
+                    _ if UNSEEN.contains(&name) && !tag.self_closing => unseen = Some(name.to_owned()),
+                    "br" => draft.part(Gap::Line),
+                    "table" => draft.start_table(),
+                    "tr" => draft.start_row(),
+                    "td" | "th" => draft.start_cell(Extent {
+                        columns: count("colspan"),
+                        rows: count("rowspan"),
+                        continues: false,
+                    }),
+                    _ if heading_level(name).is_some() || (BLOCKS.contains(&name) && heading.is_none()) => {
+                        draft.end_paragraph(Role::Body);
+                        (heading, script) = (heading_level(name), None);
+                    }
+                    _ => script = script.or_else(|| Some((name.to_owned(), script_of(name, &tag)?))),
+                }
+            }
+            Token::EndTag(tag) => {
+                let name = &*String::from_utf8_lossy(&tag.name);
+                script.take_if(|(element, _)| element == name || name == "td");
+                match name {
+                    _ if unseen.is_some() => _ = unseen.take_if(|element| element == name),
+                    "table" => draft.end_table(),
+                    "td" | "th" => draft.end_cell(),
+                    _ if heading_level(name).is_some() => {
+                        draft.end_paragraph(heading.take().map_or(Role::Body, Role::Heading))
+                    }
+                    _ if BLOCKS.contains(&name) && heading.is_none() => draft.end_paragraph(Role::Body),
+                    _ => {}
+                }
+            }
+            _ => {}
+        }
+    }
+    draft.finish(path)
+}
