@@ -104,11 +104,21 @@ impl DocumentOutput {
         documents: impl Iterator<Item = geo_corpus::Result<Document>>,
         tagger: Option<&dyn Tagger>,
     ) -> Result<()> {
-        let (format, path) = (self.format()?, self.output.as_deref());
-        let counter = progress::counter(if tagger.is_some() { "Tagging" } else { "Converting" });
+        let doing = if tagger.is_some() { "Tagging" } else { "Converting" };
+        self.write_after(documents, doing, |chunk| Ok(tagger.map_or(Ok(()), |tagger| tagger.tag_all(chunk))?))
+    }
+
+    /// Writes `documents`, after `change` has had them.
+    pub fn write_after(
+        &self,
+        documents: impl Iterator<Item = geo_corpus::Result<Document>>,
+        doing: &'static str,
+        change: impl Fn(&mut [Document]) -> Result<()>,
+    ) -> Result<()> {
+        let (format, path, counter) = (self.format()?, self.output.as_deref(), progress::counter(doing));
         let mut chunks = geo_corpus::in_chunks(documents).map(|chunk| {
             let mut chunk = chunk?;
-            tagger.map(|tagger| tagger.tag_all(&mut chunk)).transpose()?;
+            change(&mut chunk)?;
             counter.inc(chunk.len() as u64);
             anyhow::Ok(chunk)
         });

@@ -32,7 +32,7 @@ pub struct Meta {
     pub extra: BTreeMap<String, serde_json::Value>,
 }
 
-/// Who settled a document's entities. With either, having none is an answer too.
+/// Who settled a document's entities. With any, having none is an answer too.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Labelled {
@@ -40,6 +40,9 @@ pub enum Labelled {
     Found,
     /// Whoever handed the document in.
     Given,
+    /// A model, which lists every entity that it finds possible. They may overlap, and each one's
+    /// score is its probability.
+    Possible,
 }
 
 /// A text with its metadata and entities: the one type that passes through every stage.

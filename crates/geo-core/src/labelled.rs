@@ -3,10 +3,12 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use crate::{Chunk, Document, Position, Sentence, Span, Tag, TagScheme, Tokenizer};
+use crate::{
+    Annotation, Chunk, Document, Labelled, Position, Scheme, Sentence, Span, Tag, TagScheme, Tokenizer,
+};
 
 /// A sentence whose entities are runs of its tokens, without overlap.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct LabelledSentence<'a> {
     /// The tokens.
     pub sentence: Sentence<'a>,
@@ -14,6 +16,9 @@ pub struct LabelledSentence<'a> {
     pub chunks: Vec<Chunk<&'a str>>,
     /// For each token, whether it lies in a region of unknown labels.
     pub unknown: Vec<bool>,
+    /// If its entities are only [`Labelled::Possible`], each token's chance of each place in one.
+    /// `chunks` are then those that are likelier than not.
+    pub chances: Vec<Vec<(Position, &'a str, f32)>>,
 }
 
 impl<'a> LabelledSentence<'a> {
@@ -61,6 +66,8 @@ pub fn labelled_sentences<'a>(
         }
     }
 
+    let mut possible: Vec<_> = document.annotations().iter().filter(|_| is_possible(document)).collect();
+    possible.sort_by_key(|entity| entity.span);
     let mut regions = document.unknown().iter().peekable();
     let mut unknown_until = 0;
     let mut label = |tokens: Vec<Span>| {
@@ -77,9 +84,32 @@ pub fn labelled_sentences<'a>(
             token.start < unknown_until
         };
         let unknown = tokens.iter().map(is_unknown).collect();
-        LabelledSentence { sentence: Sentence { text, tokens }, chunks, unknown }
+        let chances = if is_possible(document) { chances(&possible, &tokens) } else { Vec::new() };
+        LabelledSentence { sentence: Sentence { text, tokens }, chunks, unknown, chances }
     };
     runs.into_iter().map(&mut label).collect()
+}
+
+fn is_possible(document: &Document) -> bool {
+    document.labelled == Some(Labelled::Possible)
+}
+
+fn chances<'a>(entities: &[&'a Annotation], tokens: &[Span]) -> Vec<Vec<(Position, &'a str, f32)>> {
+    let mut chances = vec![Vec::new(); tokens.len()];
+    let before = |at| tokens.partition_point(|token| token.start < at);
+    let later = &entities[entities.partition_point(|entity| entity.span.start < tokens[0].start)..];
+    for entity in later.iter().take_while(|entity| entity.span.start < tokens[tokens.len() - 1].end) {
+        let covered = before(entity.span.start)..before(entity.span.end);
+        for (index, token) in covered.clone().enumerate() {
+            let chance = entity.score.unwrap_or(1.0).clamp(0.0, 1.0);
+            chances[token].push((
+                Scheme::Bioes.position(index, covered.len()),
+                entity.label.as_str(),
+                chance,
+            ));
+        }
+    }
+    chances
 }
 
 /// The entities that flat tags can hold, by their start.
@@ -88,6 +118,7 @@ fn flatten(document: &Document) -> BTreeMap<usize, (Span, &str)> {
     let mut parts: Vec<_> = document
         .annotations()
         .iter()
+        .filter(|entity| !is_possible(document) || entity.score.is_none_or(|chance| chance > 0.5))
         .flat_map(|entity| entity.parts().iter().map(|part| (part.trim(text), entity.label.as_str())))
         .filter(|(span, _)| !span.is_empty())
         .collect();

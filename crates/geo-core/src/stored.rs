@@ -47,7 +47,14 @@ impl Format {
     /// # Errors
     /// If the file cannot be read, is of another kind or a newer version, or is damaged.
     pub fn load<T: DeserializeOwned>(&self, path: &Path) -> Result<T> {
-        let mut file = File::open(path).map_err(Error::reading(path))?;
+        self.read(path, File::open(path).map_err(Error::reading(path))?)
+    }
+
+    /// The same from `file`, which messages call `path`.
+    ///
+    /// # Errors
+    /// As [`Format::load`].
+    pub fn read<T: DeserializeOwned>(&self, path: &Path, mut file: impl Read) -> Result<T> {
         let mut header = Vec::new();
         file.by_ref().take(HEADER as u64).read_to_end(&mut header).map_err(Error::reading(path))?;
         if header.is_empty() {

@@ -1,3 +1,5 @@
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use crate::{Chunk, Error, LabelledSentence, Position, Result, Scheme, Tag, TagScheme, chunks};
@@ -6,12 +8,14 @@ use crate::{Chunk, Error, LabelledSentence, Position, Result, Scheme, Tag, TagSc
 pub type TagId = usize;
 
 /// The tags that training allows a token.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Target {
     /// Just this one.
     Tag(TagId),
     /// Any of these.
     OneOf(Box<[TagId]>),
+    /// Each of these, as often as its probability. Its sentence's other tokens have one tag or chances.
+    Chances(Box<[(TagId, f32)]>),
     /// Any at all.
     Any,
 }
@@ -22,11 +26,18 @@ impl Target {
         if let Self::Tag(tag) = self { Some(*tag) } else { None }
     }
 
+    /// The tags that it has, each with its probability. None, if it only allows some.
+    pub fn chances(&self) -> impl Iterator<Item = (TagId, f32)> + Clone {
+        let several = if let Self::Chances(tags) = self { &**tags } else { &[] };
+        self.tag().map(|tag| (tag, 1.0)).into_iter().chain(several.iter().copied())
+    }
+
     /// Whether the token may have `tag`.
     pub fn allows(&self, tag: TagId) -> bool {
         match self {
             Self::Tag(only) => *only == tag,
             Self::OneOf(tags) => tags.contains(&tag),
+            Self::Chances(tags) => tags.iter().any(|&(own, _)| own == tag),
             Self::Any => true,
         }
     }
@@ -98,6 +109,9 @@ impl TagSet {
 
     /// Each token's tag, or any where it is unknown or of a type outside this set.
     pub fn encode(&self, labelled: &LabelledSentence) -> Vec<Target> {
+        if !labelled.chances.is_empty() {
+            return labelled.chances.iter().map(|chances| self.soft_target(chances)).collect();
+        }
         let id = |tag: Tag<&str>| {
             let Some((position, label)) = tag else { return Some(0) };
             self.id(position, self.labels.iter().position(|known| known == label)?)
@@ -105,6 +119,28 @@ impl TagSet {
         let tags = labelled.tags(&self.scheme).into_iter().zip(&labelled.unknown);
         let known = tags.map(|(tag, &unknown)| if unknown && tag.is_none() { None } else { id(tag) });
         known.map(|tag| tag.map_or(Target::Any, Target::Tag)).collect()
+    }
+
+    /// `O` has the probability that is left.
+    fn soft_target(&self, chances: &[(Position, &str, f32)]) -> Target {
+        let mut tags = BTreeMap::<TagId, f32>::new();
+        for &(position, label, chance) in chances {
+            let index = usize::from(!position.opens());
+            let position = self.scheme.position(index, index + if position.closes() { 1 } else { 2 });
+            if let Some(tag) =
+                self.labels.iter().position(|known| known == label).and_then(|label| self.id(position, label))
+            {
+                *tags.entry(tag).or_default() += chance;
+            }
+        }
+        let total: f32 = tags.values().sum();
+        let shares =
+            tags.into_iter().map(|(tag, chance)| (tag, chance / total.max(1.0))).chain([(0, 1.0 - total)]);
+        if total == 0.0 {
+            Target::Tag(0)
+        } else {
+            Target::Chances(shares.filter(|&(_, share)| share > 0.0).collect())
+        }
     }
 
     /// The entities in a path of tags, with types as indices into [`TagSet::labels`].

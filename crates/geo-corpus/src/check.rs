@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use foldhash::HashSet;
-use geo_core::{Case, Document, MatchOrder, Span, TermMatcher, excerpt, fold};
+use geo_core::{Case, Document, Labelled, MatchOrder, Span, TermMatcher, excerpt, fold};
 use serde::Serialize;
 
 use crate::Result;
@@ -59,8 +59,9 @@ impl Name<'_> {
 /// # Errors
 /// If there are billions of characters of names.
 pub fn check(corpus: &[Document]) -> Result<Vec<Finding>> {
+    let corpus = || corpus.iter().filter(|document| document.labelled != Some(Labelled::Possible));
     let mut by_fold = BTreeMap::<String, Name>::new();
-    for entity in corpus.iter().flat_map(Document::entities) {
+    for entity in corpus().flat_map(Document::entities) {
         let name =
             by_fold.entry(fold(entity.text())).or_insert(Name { surface: entity.text(), ..Name::default() });
         *name.types.entry(entity.label()).or_default() += 1;
@@ -69,7 +70,7 @@ pub fn check(corpus: &[Document]) -> Result<Vec<Finding>> {
     let mut names: Vec<Name> =
         by_fold.into_values().filter(|name| name.surface.chars().nth(1).is_some()).collect();
     let matcher = TermMatcher::new(names.iter().map(|name| name.surface).zip(0..), Case::Smart)?;
-    for document in corpus {
+    for document in corpus() {
         let marked = document.marked();
         for sentence in document.sentences() {
             for found in matcher.find(&document.text()[sentence], MatchOrder::LeftmostLongest) {

@@ -197,7 +197,11 @@ pub(crate) fn to_document(fields: Map<String, Value>) -> Result<Document, Fault>
             }
         },
     };
-    if fields.0.get("labelled").is_some_and(|who| who == "found" || who == "given") {
+    if fields
+        .0
+        .get("labelled")
+        .is_some_and(|who| ["found", "given", "possible"].iter().any(|known| who == known))
+    {
         document.labelled = fields.parsed("labelled")?;
     }
     read_spans(&mut fields, &mut document)?;

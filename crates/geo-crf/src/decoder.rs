@@ -237,8 +237,8 @@ fn map_windows<T: Send>(
     Ok(results.into_iter().map(|(_, result)| result).collect())
 }
 
-/// Makes a `Tagger` and a `Model` of an [`Emitter`] that has a `decoder`, and that saves its
-/// `stored` part in its `FORMAT`.
+/// Makes a `Tagger` and a `Model` of an [`Emitter`] that has a `decoder`, and that saves what
+/// its `to_store` gives in its `FORMAT`.
 #[macro_export]
 macro_rules! impl_model {
     ($model:ty) => {
@@ -269,7 +269,7 @@ macro_rules! impl_model {
                 }
 
                 fn save(&self, path: &std::path::Path) -> Result<()> {
-                    Self::FORMAT.save(path, &self.stored)
+                    Self::FORMAT.save(path, &self.to_store())
                 }
             }
         };

@@ -14,6 +14,7 @@
 
 mod build;
 mod compare;
+mod distillation;
 mod domain;
 mod embedding;
 mod error;
@@ -26,6 +27,7 @@ mod weak;
 
 pub use build::{Built, Event, Source, build};
 pub use compare::{Trial, compare};
+pub use distillation::{distill, is_raw, teach};
 pub use domain::Domain;
 pub use embedding::{embedding_text, load_vectors, save_vectors, types_path, word_map};
 pub use error::{Error, Result};

@@ -7,6 +7,7 @@ use geo_core::{Corpus, Document, Lexicon, Model, Run, Stopping, Trainer};
 use geo_embed::Vectors;
 use geo_seq_models::{Device, Frozen, Input, Preset, Source, Unit};
 
+use crate::distillation::stopping;
 use crate::models::Loaded;
 use crate::{Arch, Error, Result, Weak};
 
@@ -50,6 +51,8 @@ pub struct Training {
     pub vectors: Option<Arc<Vectors>>,
     /// If given, the labels are taken for a dictionary's, which misses names.
     pub weak: Option<Weak>,
+    /// Whether a network's weights are rounded to 8 bits.
+    pub int8: bool,
     /// Where a network trains.
     pub device: Device,
     /// Seeds all that training draws at random.
@@ -94,6 +97,7 @@ impl Training {
         let by_words = networks.iter().any(|network| network.architecture.unit == Unit::Word);
         let settings = [
             ("--paper", self.paper, fresh),
+            ("--int8", self.int8, neural),
             ("--batch-size", self.batch_size.is_some(), neural),
             ("--device cuda", self.device == Device::Cuda, neural),
             ("--bigrams", self.bigrams, fresh && neural),
@@ -103,7 +107,11 @@ impl Training {
             (
                 "--lexicon",
                 self.lexicon.is_some(),
-                fresh && (word_sets || by_words || archs.contains(&Arch::Crf)),
+                fresh
+                    && (word_sets
+                        || by_words
+                        || any(|input| matches!(input, Input::Learnt(Source::Terms, _)))
+                        || archs.contains(&Arch::Crf)),
             ),
             ("--raw", !self.raw_text.is_empty(), fresh && (pretrains || word_sets)),
             ("--vectors", self.vectors.is_some(), fresh && pretrains),
@@ -164,7 +172,7 @@ impl Training {
         let config = geo_crf::TrainConfig {
             epochs: self.epochs,
             learning_rate: self.learning_rate.map_or(usual.learning_rate, |rate| rate as f32),
-            stopping: self.stopping.unwrap_or(usual.stopping),
+            stopping: stopping(corpus, self.stopping.unwrap_or(usual.stopping)),
             lexicon: self.lexicon.clone().or(usual.lexicon),
             seed: self.seed,
             ..usual
@@ -207,7 +215,10 @@ impl Training {
         corpus: &Corpus,
         run: Run,
     ) -> Result<Box<dyn Model>> {
-        crate::models::placed(self.network_config(usual).train(corpus, base, run)?, self.device)
+        let mut config = self.network_config(usual);
+        config.stopping = stopping(corpus, config.stopping);
+        let network = config.train(corpus, base, run)?;
+        crate::models::placed(if self.int8 { network.to_int8()? } else { network }, self.device)
     }
 
     #[cfg(not(feature = "torch"))]

@@ -14,7 +14,7 @@ pub enum Device {
     /// The processor.
     #[default]
     Cpu,
-    /// The first NVIDIA GPU. Training there runs BERT's products in bfloat16.
+    /// The first NVIDIA GPU.
     Cuda,
 }
 
@@ -93,6 +93,9 @@ pub struct TrainConfig {
     pub token_dropout: f64,
     /// The same for words, bigrams and all else that is looked up.
     pub word_dropout: f64,
+    /// What the corpus has less often than this gets no vector of its own.
+    #[serde(default)]
+    pub min_count: usize,
     /// The chance, in each epoch, that a name is swapped for another of its type.
     pub name_swaps: f64,
     /// For networks with BERT.

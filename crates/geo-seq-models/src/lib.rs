@@ -28,6 +28,7 @@ mod layers;
 mod native;
 mod network;
 mod preset;
+mod rounded;
 mod stored;
 #[cfg(feature = "torch")]
 mod torch;

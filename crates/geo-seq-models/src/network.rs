@@ -1,3 +1,4 @@
+use std::borrow::Cow;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -9,6 +10,7 @@ use crate::TrainConfig;
 use crate::bert::Checkpoint;
 use crate::layers::TRANSITIONS;
 use crate::native::Native;
+use crate::rounded::Rounded;
 use crate::stored::Stored;
 
 #[derive(Clone, Debug)]
@@ -60,8 +62,38 @@ impl Network {
     /// If the file is missing, damaged or of another kind.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        Self::new(Self::FORMAT.load(path)?)
+        Self::read(path, std::fs::File::open(path).map_err(geo_core::Error::reading(path))?)
+    }
+
+    /// The same from `file`, which messages call `path`.
+    ///
+    /// # Errors
+    /// As [`Network::load`].
+    pub fn read(path: &Path, file: impl std::io::Read) -> Result<Self> {
+        Self::new(Self::FORMAT.read(path, file)?)
             .ok_or_else(|| Self::FORMAT.damaged(path, "its weights do not fit its layers"))
+    }
+
+    /// The same network with its matrices rounded to 8 bits, which saves in a quarter of the room.
+    ///
+    /// # Errors
+    /// If a weight is too large to round.
+    pub fn to_int8(&self) -> Result<Self> {
+        let mut stored = Stored::clone(&self.stored);
+        for (name, shape) in
+            self.stored.shapes().into_iter().flatten().filter(|(name, _)| name != TRANSITIONS)
+        {
+            if let [_, columns] = shape[..] {
+                stored.rounded.insert(name.clone(), Rounded::new(&stored.weights[&name], columns));
+            }
+        }
+        Self::new(stored).ok_or(geo_core::Error::Diverged)
+    }
+
+    fn to_store(&self) -> Cow<'_, Stored> {
+        let mut stored = Cow::Borrowed(&*self.stored);
+        self.stored.rounded.keys().for_each(|name| _ = stored.to_mut().weights.remove(name));
+        stored
     }
 
     /// A BERT that was fine-tuned for token classification with `transformers`, from a folder or
@@ -91,7 +123,8 @@ impl Network {
     }
 
     /// `None` unless every weight is there, finite and of its layer's size.
-    pub(crate) fn new(stored: Stored) -> Option<Self> {
+    pub(crate) fn new(mut stored: Stored) -> Option<Self> {
+        stored.weights.extend(stored.rounded.iter().map(|(name, matrix)| (name.clone(), matrix.expanded())));
         for (name, shape) in stored.shapes()? {
             let Floats(values) = stored.weights.get(&name)?;
             if values.len() != shape.iter().product::<usize>()

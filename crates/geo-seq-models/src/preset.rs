@@ -6,12 +6,12 @@ use geo_embed::Algorithm::{Glove, SkipGram};
 use geo_simd::Cell;
 
 use crate::Input::{Bert, Learnt, Optional, Pretrained, Spelling};
-use crate::Source::{Bigrams, Segments, Tokens, Words};
+use crate::Source::{Bigrams, Segments, Terms, Tokens, Words};
 use crate::{
     Architecture, BertTuning, Device, Frozen, Grouping, Input, Key, Optimiser, Schedule, TrainConfig, Unit,
 };
 
-/// A network of one of the papers.
+/// A kind of network.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Preset {
@@ -38,6 +38,8 @@ pub enum Preset {
     CharGlove,
     /// BiLSTM-CRF over words, with a CNN over each word's characters.
     CharCnn,
+    /// Our own small and fast BiLSTM-CRF, to distil into.
+    Compact,
 }
 
 /// Each word's own vector, its class's, and its pretrained one.
@@ -48,7 +50,7 @@ fn word_sets(grouping: Grouping, size: usize) -> Vec<Input> {
 
 impl Preset {
     /// Every preset, with its name on the command line.
-    pub const ALL: [(Self, &str); 11] = [
+    pub const ALL: [(Self, &str); 12] = [
         (Self::Bilstm, "bilstm-crf"),
         (Self::MultiBigru, "multi-bigru-crf"),
         (Self::SoftLexicon, "soft-lexicon"),
@@ -60,6 +62,7 @@ impl Preset {
         (Self::WordGlove, "word-glove"),
         (Self::CharGlove, "char-glove"),
         (Self::CharCnn, "char-cnn"),
+        (Self::Compact, "compact"),
     ];
 
     fn has_bert(self) -> bool {
@@ -89,11 +92,22 @@ impl Preset {
             Self::WordWord2vec => vec![tokens, Pretrained(Tokens, 100, SkipGram)],
             Self::WordGlove | Self::CharGlove => vec![tokens, Pretrained(Tokens, 100, Glove)],
             Self::CharCnn => vec![tokens, Optional(Tokens, 100, Glove), Spelling(100)],
+            Self::Compact => vec![
+                Learnt(Tokens, 56),
+                Optional(Tokens, 48, SkipGram),
+                Learnt(Bigrams, 24),
+                Learnt(Terms, 16),
+                Spelling(48),
+            ],
         };
         let by_words = matches!(self, Self::WordWord2vec | Self::WordGlove | Self::CharCnn);
-        let hidden = if self.has_bert() || self == Self::SoftLexicon { 128 } else { 100 };
+        let hidden = match self {
+            Self::Compact => 96,
+            _ if self.has_bert() || self == Self::SoftLexicon => 128,
+            _ => 100,
+        };
         let input_dropout = match self {
-            Self::Bert => 0.3,
+            Self::Bert | Self::Compact => 0.3,
             _ if self.has_bert() => 0.4,
             _ => 0.6,
         };
@@ -111,7 +125,7 @@ impl Preset {
         let (learning_rate, weight_decay) = match self {
             // Stacked layers need smaller steps, and more decay to make up for them.
             Self::MultiBigru => (0.005, 0.3),
-            Self::Bilstm => (0.01, 0.1),
+            Self::Bilstm | Self::Compact => (0.01, 0.1),
             _ if self.has_bert() => (0.004, 0.05),
             _ => (0.005, 0.1),
         };
@@ -131,6 +145,7 @@ impl Preset {
             min_confidence: 0.4,
             token_dropout: 0.5,
             word_dropout: 10.0,
+            min_count: if self == Self::Compact { 3 } else { 1 },
             // Each new sentence would have to pass through BERT again.
             name_swaps: if self.has_bert() { 0.0 } else { 0.3 },
             bert: BertTuning { model: None, frozen, learning_rate: 1e-4, warm_up: 0.1 },
@@ -158,7 +173,7 @@ impl Preset {
         };
         let architecture = &mut config.architecture;
         match self {
-            Self::Bilstm | Self::MultiBigru => {
+            Self::Bilstm | Self::MultiBigru | Self::Compact => {
                 (config.optimiser, config.learning_rate, config.batch_size) =
                     (Optimiser::Sgd, 0.015, Some(10));
             }

@@ -1,5 +1,7 @@
 //! What a model file holds, and how it is put together before training.
 
+use std::collections::BTreeMap;
+
 use geo_core::{
     Document, Error, Floats, Material, Result, Segmenter, Sentence, TagSet, Tokenizer, is_unspaced,
     labelled_sentences,
@@ -14,6 +16,7 @@ use crate::batch::Batch;
 use crate::bert::Checkpoint;
 use crate::inputs::{Cutter, Field, Inputs, Vocabulary, pretrained_table};
 use crate::layers::{Layer, Layers, OUTPUT, Shapes, TRANSITIONS, Weights};
+use crate::rounded::Rounded;
 use crate::{Input, Source, TrainConfig, Unit};
 
 /// The length of a letter's vector.
@@ -26,6 +29,9 @@ pub(crate) struct Stored {
     pub tag_set: TagSet,
     pub layers: Layers,
     pub weights: Weights,
+    /// The weights that its file holds as bytes instead.
+    #[serde(default)]
+    pub rounded: BTreeMap<String, Rounded>,
 }
 
 impl Stored {
@@ -41,6 +47,7 @@ impl Stored {
             tag_set: TagSet::new(config.scheme, material.labels())?,
             layers: Layers::default(),
             weights: Weights::new(),
+            rounded: BTreeMap::new(),
         };
         let inputs = stored.add_inputs(&material.documents().collect::<Vec<_>>())?;
         stored.add_encoder(inputs);
@@ -55,13 +62,12 @@ impl Stored {
         // The inputs hold it.
         self.config.lexicon = Default::default();
         self.tag_set = self.tag_set.extended(material.labels())?;
+        self.rounded.clear();
         self.layers.resize_output(self.tag_set.size());
         self.inputs.count_words(material.documents().chain(config.raw_text.iter()));
-        for document in material.documents() {
-            for labelled in labelled_sentences(document, &self.inputs.cutter) {
-                self.inputs.learn(&labelled.sentence);
-            }
-        }
+        let cutter = self.inputs.cutter.clone();
+        let sentences = material.documents().flat_map(|document| labelled_sentences(document, &cutter));
+        self.inputs.learn(sentences.map(|labelled| labelled.sentence), config.min_count);
         let requirement =
             "made of some inputs, sizes above 0, branches of equal width and dropout rates below 1";
         let shapes = self.shapes().ok_or(Error::BadSetting { name: "architecture", requirement })?;

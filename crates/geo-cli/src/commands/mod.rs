@@ -1,11 +1,13 @@
 mod build;
 mod compare;
 mod convert;
+mod distill;
 mod embed;
 mod eval;
 mod label;
 mod options;
 mod pick;
+mod run;
 mod seeds;
 mod tag;
 mod train;
@@ -22,6 +24,7 @@ pub enum Command {
     Pick(pick::Pick),
     Eval(eval::Eval),
     Compare(compare::Compare),
+    Distill(distill::Distill),
     #[command(subcommand)]
     Embed(embed::Embed),
 }
@@ -38,6 +41,7 @@ impl Command {
             Self::Pick(command) => command.run(),
             Self::Eval(command) => command.run(),
             Self::Compare(command) => command.run(),
+            Self::Distill(command) => command.run(),
             Self::Embed(command) => command.run(),
         }
     }

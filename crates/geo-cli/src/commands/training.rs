@@ -65,6 +65,9 @@ pub struct TrainingOptions {
     /// Sentences in a network's step
     #[arg(long, value_name = "N", value_parser = counting_from(1))]
     batch_size: Option<usize>,
+    /// Store a network's weights in 8 bits, for a quarter of the size
+    #[arg(long)]
+    int8: bool,
     #[command(flatten)]
     device: DeviceOption,
     /// Seeds all that training draws at random
@@ -87,6 +90,7 @@ impl TrainingOptions {
         Ok(Training {
             arch,
             paper: self.paper,
+            int8: self.int8,
             weak: self.weak.then(|| Weak { rounds: self.rounds, ..Weak::default() }),
             epochs: self.epochs,
             stopping: self.keep_dev_out.then(|| Stopping { closing: 0.0, ..Stopping::default() }),

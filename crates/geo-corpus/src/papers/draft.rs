@@ -108,7 +108,7 @@ impl Draft {
             join_lines(value);
         }
         *authors = lists::authors(authors, itemised.contains(&Field::Authors));
-        *affiliations = lists::affiliations(affiliations);
+        *affiliations = lists::affiliations(affiliations, authors);
         *keywords = lists::keywords(keywords, itemised.contains(&Field::Keywords));
         if date.is_empty()
             && let Some((_, [name, year])) = CITATION.captures(journal).map(|found| found.extract())

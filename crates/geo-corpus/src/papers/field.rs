@@ -55,7 +55,7 @@ const NAMES: [(Field, &str, &str); Field::COUNT] = [
     (
         Field::Year,
         "year 年 年份",
-        "publicationyear pubyear 发表年份 出版年 出版年份 年度 学位年度 pubtime publicationdate date 发表时间 发表日期 出版日期 日期",
+        "publicationyear pubyear 发表年份 出版年 出版年份 年度 学位年度 pubtime publicationdate date trydate 发表时间 发表日期 出版日期 日期",
     ),
     (
         Field::Journal,

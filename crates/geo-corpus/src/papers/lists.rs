@@ -53,15 +53,19 @@ pub(super) fn keywords(list: &str, itemised: bool) -> String {
     distinct(all.into_iter().map(|keyword| keyword.trim_start_matches('*')))
 }
 
-pub(super) fn affiliations(list: &str) -> String {
-    let places = items(list)
-        .into_iter()
-        .filter(|item| !item.contains("(Reprint Author)") && !item.contains("(Corresponding Author)"));
-    distinct(places.map(|item| {
+/// Without the numbers and the `authors` that some databases put first, or entries for contact.
+pub(super) fn affiliations(list: &str, authors: &str) -> String {
+    let is_contact = |item: &str| {
+        item.contains(" Author)")
+            || item.rsplit(": ").next().is_some_and(|last| last.contains('@') && !last.contains(' '))
+    };
+    distinct(items(list).into_iter().filter(|item| !is_contact(item)).map(|item| {
         let item =
             item.strip_prefix('[').and_then(|rest| rest.split_once(']')).map_or(item, |(_, place)| place);
         let numbered = item.split_once(['.', '．']).filter(|(number, _)| number.parse::<u8>().is_ok());
-        numbered.map_or(item, |(_, place)| place)
+        let mut after_author = authors.lines().take(100).filter_map(|author| item.strip_prefix(author));
+        let after_author = after_author.find(|rest| rest.is_empty() || rest.starts_with([',', ':', '.']));
+        numbered.map(|(_, place)| place).or(after_author).unwrap_or(item).trim_start_matches([',', ':', '.'])
     }))
 }
 

@@ -1,9 +1,9 @@
 //! The linear chain. Emissions have a row for each token and a column for each tag.
 
 mod logarithmic;
-
 mod n_best;
 mod scaled;
+mod soft;
 mod viterbi;
 
 use geo_core::{TagId, TagSet, Target};
@@ -11,7 +11,6 @@ use geo_simd::{Isa, LANES};
 use ndarray::{Array2, ArrayView2, ArrayViewMut2};
 
 use self::logarithmic::Logarithmic;
-
 use self::scaled::Scaled;
 
 /// Transition scores under a tag scheme's constraints. Illegal paths have no probability.
@@ -79,6 +78,7 @@ impl Chain {
     }
 
     /// The negative log-likelihood of all paths that `targets` allow, of which one must be legal.
+    /// If they have chances, it is the expected one of the paths that those describe.
     /// Returns it with its gradient by the emissions, and adds its gradient by the transitions to
     /// `transition_gradient`.
     pub fn loss(
@@ -88,6 +88,12 @@ impl Chain {
         transition_gradient: &mut Array2<f64>,
     ) -> (f64, Array2<f32>) {
         let (all, mut gradient) = self.expect(emissions, 1.0, transition_gradient);
+        if targets.iter().any(|target| matches!(target, Target::Chances(_))) {
+            return (
+                all - self.expected_score(emissions, targets, &mut gradient, transition_gradient),
+                gradient,
+            );
+        }
         let Some(path) = targets.iter().map(Target::tag).collect::<Option<Vec<_>>>() else {
             let allowed = Array2::from_shape_fn(emissions.dim(), |(token, tag)| {
                 if targets[token].allows(tag) { emissions[[token, tag]] } else { f32::NEG_INFINITY }

@@ -86,6 +86,10 @@ impl Crf {
         &self.stored.config
     }
 
+    fn to_store(&self) -> &Stored {
+        &self.stored
+    }
+
     /// An attribute's tags, and its weight for each.
     fn row(&self, hash: u64) -> (&[u16], &[f32]) {
         let row = self.rows.get(&hash).map_or(0..0, widen);

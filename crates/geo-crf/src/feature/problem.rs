@@ -79,8 +79,9 @@ impl<'a> Problem<'a> {
                     });
                     let sightings = &mut seen[number as usize];
                     sightings.count += 1;
-                    let tag = targets[token].tag().map(|tag| tag as u16);
-                    sightings.tags.extend(tag.filter(|tag| !sightings.tags.contains(tag)));
+                    for tag in targets[token].chances().map(|(tag, _)| tag as u16) {
+                        sightings.tags.extend(Some(tag).filter(|tag| !sightings.tags.contains(tag)));
+                    }
                     attributes.push((token as u32, number..number));
                 });
 

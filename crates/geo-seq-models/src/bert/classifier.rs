@@ -55,6 +55,6 @@ impl Checkpoint {
         weights.insert(format!("{OUTPUT}.bias"), Floats(bias));
         weights.insert(TRANSITIONS.into(), Floats(vec![0.0; (size + 1).pow(2)]));
         let config = TrainConfig { min_confidence: 0.0, ..Preset::Bert.config() };
-        Ok(Stored { config, inputs, tag_set, layers, weights })
+        Ok(Stored { config, inputs, tag_set, layers, weights, rounded: Default::default() })
     }
 }

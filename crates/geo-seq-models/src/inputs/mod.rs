@@ -92,11 +92,25 @@ impl Inputs {
         }
     }
 
-    /// Adds what `sentence` looks up to the vocabularies of the learnt tables.
-    pub fn learn(&mut self, sentence: &Sentence) {
-        let analysis = Analysis::new(sentence, &self.lexicon, &self.counts);
-        for Field { source, vocabulary, .. } in self.fields.iter_mut().filter(|field| !field.pretrained) {
-            source.for_each(&analysis, |lookup| _ = vocabulary.add(lookup.key));
+    /// Adds what `sentences` look up `min_count` times to the vocabularies of the learnt tables.
+    pub fn learn<'a>(&mut self, sentences: impl Iterator<Item = Sentence<'a>>, min_count: usize) {
+        let mut counts = vec![foldhash::HashMap::<String, usize>::default(); self.fields.len()];
+        for sentence in sentences {
+            let analysis = Analysis::new(&sentence, &self.lexicon, &self.counts);
+            for (Field { source, vocabulary, .. }, counts) in
+                self.fields.iter_mut().zip(&mut counts).filter(|(field, _)| !field.pretrained)
+            {
+                source.for_each(&analysis, |lookup| {
+                    let mut is_common = || {
+                        let count = counts.entry(lookup.key.to_owned()).or_default();
+                        *count += 1;
+                        *count >= min_count
+                    };
+                    if min_count <= 1 || is_common() {
+                        vocabulary.add(lookup.key);
+                    }
+                });
+            }
         }
     }
 

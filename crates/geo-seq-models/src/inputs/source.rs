@@ -22,6 +22,9 @@ pub enum Source {
     /// The token's place in its word, with the word's part of speech, as the lexicon cuts the
     /// sentence; and the token's shape.
     Segments,
+    /// The token's place in each of the lexicon's own words that covers it, with that word's
+    /// class; and the token's shape. It needs no general dictionary, which is slow to load.
+    Terms,
     /// Soft-Lexicon: all the lexicon's words that cover the token, in groups, weighted by how
     /// often they occur.
     Words(Grouping, Key),
@@ -65,11 +68,25 @@ pub(crate) struct Analysis<'a> {
     counts: &'a BTreeMap<String, u32>,
     /// Each with its fold and its count.
     matches: OnceCell<Vec<(WordMatch<'a>, String, f32)>>,
+    folded: OnceCell<(String, Vec<usize>)>,
 }
 
 impl<'a> Analysis<'a> {
     pub fn new(sentence: &'a Sentence<'a>, lexicon: &'a Lexicon, counts: &'a BTreeMap<String, u32>) -> Self {
-        Self { sentence, lexicon, counts, matches: OnceCell::new() }
+        Self { sentence, lexicon, counts, matches: OnceCell::new(), folded: OnceCell::new() }
+    }
+
+    /// Each token's fold and a space, then an empty token's; and where each starts and the last ends.
+    fn folded(&self) -> &(String, Vec<usize>) {
+        self.folded.get_or_init(|| {
+            let (mut all, mut starts, mut folded) = (String::new(), vec![0], String::new());
+            for surface in self.sentence.surfaces().chain([""]) {
+                fold_into(surface, &mut folded);
+                all.extend([&folded, " "]);
+                starts.push(all.len());
+            }
+            (all, starts)
+        })
     }
 
     fn matches(&self) -> &[(WordMatch<'a>, String, f32)] {
@@ -115,7 +132,7 @@ impl Source {
     /// How many vectors it gives for each row.
     pub(crate) fn slots(self) -> usize {
         match self {
-            Self::Tokens | Self::Bigrams | Self::Segments => 1,
+            Self::Tokens | Self::Bigrams | Self::Segments | Self::Terms => 1,
             Self::Letters => 3,
             Self::Words(Grouping::Positions, _) => 4,
             Self::Words(Grouping::Orders, _) => 12,
@@ -127,14 +144,39 @@ impl Source {
         let mut whole =
             |cell, key: &str, surface| visit(Lookup { cell, key, shape: Shape::of(surface), weight: 1.0 });
         match self {
-            Self::Tokens => sentence.surfaces().enumerate().for_each(|(token, surface)| {
-                fold_into(surface, &mut key);
-                whole(token, &key, surface);
-            }),
+            Self::Tokens => {
+                let (folded, starts) = analysis.folded();
+                for ((token, surface), &[start, end]) in
+                    sentence.surfaces().enumerate().zip(starts.array_windows())
+                {
+                    whole(token, &folded[start..end - 1], surface);
+                }
+            }
+            Self::Terms => {
+                for (token, surface) in sentence.surfaces().enumerate() {
+                    whole(
+                        token,
+                        char::from(b'a' + Shape::of(surface) as u8).encode_utf8(&mut [0; 4]),
+                        surface,
+                    );
+                }
+                for word in analysis.lexicon.own_matches(sentence) {
+                    for (index, token) in word.token_range.clone().enumerate() {
+                        key.clear();
+                        key.push(char::from(
+                            b'0' + Scheme::Bioes.position(index, word.token_range.len()) as u8,
+                        ));
+                        key.push_str(word.class);
+                        whole(token, &key, word.text);
+                    }
+                }
+            }
             Self::Bigrams => {
-                let folded: Vec<String> = sentence.surfaces().map(fold).chain([String::new()]).collect();
-                for ((token, surface), pair) in sentence.surfaces().enumerate().zip(folded.windows(2)) {
-                    whole(token, &pair.join(" "), surface);
+                let (folded, starts) = analysis.folded();
+                for ((token, surface), &[start, _, end]) in
+                    sentence.surfaces().enumerate().zip(starts.array_windows())
+                {
+                    whole(token, &folded[start..end - 1], surface);
                 }
             }
             Self::Segments => {

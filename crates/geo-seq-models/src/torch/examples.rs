@@ -98,6 +98,10 @@ impl<'a> Examples<'a> {
 
     /// Mention replacement (Dai and Adel, 2020), or `None` if no name is drawn.
     fn swapped(&self, labelled: &LabelledSentence, random: &mut ChaCha8Rng) -> Option<Example> {
+        // A swap would lose a teacher's doubts.
+        if labelled.chances.iter().flatten().any(|(.., chance)| (0.1..0.9).contains(chance)) {
+            return None;
+        }
         let chance = self.stored.config.name_swaps;
         let mut draw = |chunk: &Chunk<&str>| {
             self.names.get(chunk.label).filter(|_| random.random_bool(chance))?.choose(random)
@@ -132,7 +136,12 @@ impl<'a> Examples<'a> {
         unknown.extend(&labelled.unknown[reached..]);
         Some(example(
             self.stored,
-            &LabelledSentence { sentence: Sentence { text: &text, tokens }, chunks, unknown },
+            &LabelledSentence {
+                sentence: Sentence { text: &text, tokens },
+                chunks,
+                unknown,
+                chances: Vec::new(),
+            },
         ))
     }
 }
@@ -165,6 +174,7 @@ fn pieces(whole: LabelledSentence) -> Vec<LabelledSentence> {
                 sentence,
                 chunks: std::mem::take(&mut chunks),
                 unknown: whole.unknown[start..end].to_vec(),
+                chances: whole.chances.get(start..end).unwrap_or_default().to_vec(),
             });
             start = end;
         }
