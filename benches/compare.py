@@ -5,8 +5,8 @@ import tempfile
 from pathlib import Path
 
 from embeddings import embed, files, queries
-from literature import literature
-from taggers import folds, taggers
+from reading import exports, weak
+from taggers import folds, ready, taggers
 
 ARCHITECTURES = ["crf", "bilstm-crf", "multi-bigru-crf"]
 ALGORITHMS = ["cbow", "skipgram", "fasttext", "glove"]
@@ -15,7 +15,9 @@ ALGORITHMS = ["cbow", "skipgram", "fasttext", "glove"]
 JOBS = [
     (taggers, ["train", "test"], ARCHITECTURES),
     (folds, ["folder"], ARCHITECTURES),
-    (literature, ["data"], ["zh-dev", "zh-test", "en-dev", "en-test"]),
+    (ready, ["test"], []),
+    (exports, ["ris"], []),
+    (weak, ["data"], ["ozrock:crf", "lithium:crf", "resume:crf", "lithium:bilstm-crf", "resume:bilstm-crf"]),
     (embed, ["corpus", "tests"], ALGORITHMS),
     (queries, ["vectors", "tests"], ["neighbours", "tests", "map"]),
     (files, ["corpus"], []),

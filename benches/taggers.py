@@ -1,6 +1,7 @@
 """The taggers beside CRFsuite, PyTorch, ONNX Runtime and seqeval."""
 
 import argparse
+import json
 import statistics
 import sys
 from pathlib import Path
@@ -36,6 +37,22 @@ def taggers(options: argparse.Namespace, scratch: Path) -> None:
         show(f"{arch}, tagging, a sentence a call", ours["one_by_one"], alone, "/s", name)
         seconds = min(timed(plain, "tag", options.train, "--model", model) for _ in range(3))
         show(f"{arch}, tagging, whole command", tokens / seconds, best, "/s", name)
+
+
+def ready(options: argparse.Namespace, scratch: Path) -> None:
+    """The Chinese ready model beside ONNX Runtime's int8 BERT, on a CoNLL file of Chinese characters."""
+    geokg, model = build(scratch), Path("crates/geo-pipeline/domains/geohazard/models/zh.geokg")
+    run("cargo", "bench", "--bench", "tagging", "--no-run")
+    rows = peer("onnx_peer.py", "bert-bilstm-crf", options.test, 64)
+    best, name = max(row["int8_tokens_per_s"] for row in rows), "ONNX Runtime, int8 BERT"
+    # As raw text, which the model must cut into sentences and tokens itself.
+    sentences, text = ["".join(tokens) for tokens, _ in read_conll(options.test)], scratch / "text.jsonl"
+    papers = ["".join(sentences[start : start + 5]) for start in range(0, len(sentences), 5)] * 100
+    text.write_text("".join(json.dumps({"text": paper}, ensure_ascii=False) + "\n" for paper in papers))
+    ours = run("cargo", "bench", "--quiet", "--bench", "tagging", "--", model, text)[0]
+    show("Library", ours["batched"], best, "/s", name)
+    show("A paper a call", ours["one_by_one"], best, "/s", name)
+    show("Whole command", ours["tokens"] / min(timed(geokg, "tag", text) for _ in range(3)), best, "/s", name)
 
 
 def folds(options: argparse.Namespace, scratch: Path) -> None:

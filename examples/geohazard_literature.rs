@@ -8,7 +8,7 @@
 
 use std::path::PathBuf;
 
-use geo_core::{MatchOrder, Tagger, write_whole};
+use geo_core::{Case, MatchOrder, Tagger, write_whole};
 use geo_kg::Graph;
 use geo_pipeline::{Arch, Domain, Preset, Training};
 
@@ -21,7 +21,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
 
     // Section 4.1: patterns find seeds, and Algorithm 1 labels the corpus with them.
     let domain = Domain::load("geohazard")?;
-    domain.seed_dictionary(&papers, MatchOrder::ByClass)?.tag_all(&mut papers)?;
+    domain.dictionary(&domain.seeds(&papers)?, Case::Smart, MatchOrder::ByClass)?.tag_all(&mut papers)?;
     let [train, dev, test] = papers.clone().split([8, 1, 1], 0);
 
     // Section 4.2: the tagger.
@@ -34,8 +34,9 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
 
     // Section 6.4: the graph.
     model.tag_all(&mut papers)?;
-    let mut graph = Graph::default();
-    graph.add_papers(&papers, &domain.relations());
+    let (mut graph, mut naming) = (Graph::default(), domain.naming()?);
+    naming.learn(&papers);
+    graph.add_papers(&papers, &domain.relations(), &naming);
     for (label, heading) in domain.headings() {
         let top: Vec<_> =
             graph.top(label, 5).iter().map(|entity| format!("{} ({})", entity.name, entity.papers)).collect();

@@ -22,7 +22,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let lists = arguments.next().or(Some(reports.join("vocabulary")).filter(|lists| lists.exists()));
     let output = arguments.next().unwrap_or("out/mineral_reports".into());
 
-    let mut terms = Domain::load("minerals")?.terms().to_vec();
+    let mut terms = Domain::load("minerals")?.terms()?;
     terms.extend(lists.map(|lists| geo_corpus::read_terms(&lists)).transpose()?.unwrap_or_default());
     let mut documents = Vec::new();
     for file in geo_corpus::files(&reports)?.into_iter().filter(|file| is_report(file, &reports)) {

@@ -13,7 +13,7 @@ use clap::Parser;
 
 /// Turns geoscience text, Chinese and English, into knowledge graphs.
 #[derive(Parser)]
-#[command(name = "geokg", version, after_help = "Example:\n  geokg build papers.jsonl -o out")]
+#[command(name = "geokg", version, after_help = "Example:\n  geokg build export.txt -o out")]
 struct Arguments {
     #[command(subcommand)]
     command: commands::Command,

@@ -25,7 +25,7 @@ fn seeds_go_out_come_back_corrected_and_train_a_model() {
     let scratch = Scratch::new();
     scratch.run(&["seeds", SAMPLE, "-o", "seeds.csv"]);
     let table = scratch.read("seeds.csv");
-    assert!(table.starts_with("\u{FEFF}term,type,count,example\n"));
+    assert!(table.starts_with("\u{FEFF}term,type,count,quality,example\n"));
     scratch.write(
         "seeds.csv",
         table.lines().filter(|row| !row.contains(",DATA,")).collect::<Vec<_>>().join("\r\n"),
@@ -40,6 +40,60 @@ fn seeds_go_out_come_back_corrected_and_train_a_model() {
 
     scratch.run(&["tag", "weak.conll", "--model", "模型/m", "-o", "tagged.jsonl"]);
     assert_eq!(scratch.json(&["eval", "weak.conll", "--predicted", "tagged.jsonl", "--json"]), scores);
+}
+
+#[test]
+fn the_loop_goes_from_terms_to_corrections_to_a_better_dictionary() {
+    let scratch = Scratch::new();
+    scratch.write("terms.tsv", "InSAR\tMETHOD\n滑坡\tMETHOD\nnowhere\tLOCATION\n");
+    let train =
+        ["train", SAMPLE, "--terms", "terms.tsv", "--weak", "--arch", "crf", "--epochs", "4", "-o", "m"];
+    scratch.run(&train);
+    scratch.run(&["pick", SAMPLE, "--model", "m", "-n", "3", "--to", "doccano", "-o", "batch.jsonl"]);
+    assert_eq!(scratch.read("batch.jsonl").lines().filter(|line| line.contains(r#""label":["#)).count(), 3);
+
+    scratch.write("done.jsonl", r#"{"text": "舟曲滑坡", "label": [[0, 2, "LOCATION"]]}"#);
+    let terms =
+        scratch.json(&["seeds", SAMPLE, "--terms", "terms.tsv", "--corrected", "done.jsonl", "--json"]);
+    let mut terms: Vec<_> =
+        terms.as_array().unwrap().iter().map(|seed| seed["term"].as_str().unwrap()).collect();
+    terms.sort_unstable();
+    assert_eq!(terms, ["InSAR", "nowhere", "舟曲"]);
+    scratch.run(&[&train[..], &["--corrected", "done.jsonl"]].concat());
+    assert!(!scratch.run(&["tag", SAMPLE, "--model", "m"]).contains(r#""text":"滑坡""#));
+    assert_eq!(
+        scratch.json(&[
+            "distill",
+            SAMPLE,
+            "--teacher",
+            "m",
+            "--arch",
+            "crf",
+            "--epochs",
+            "2",
+            "-o",
+            "s",
+            "--json"
+        ])["documents"],
+        40
+    );
+}
+
+#[test]
+fn a_run_ends_by_saying_what_became_of_its_input() {
+    let scratch = Scratch::new();
+    std::fs::create_dir(scratch.path("in")).unwrap();
+    scratch
+        .write("in/a.ris", "TY  - JOUR\nTI  - Slides\nDO  - 10.1/a\nER  -\nTY  - JOUR\nPY  - 2019\nER  -\n");
+    scratch.write("in/b.csv", "title,doi\nSlides,10.1/A\n");
+    scratch.write("in/c.doc", b"\xD0\xCF\x11\xE0");
+    let message = scratch.fail(&["build", "in", "-o", "out"]);
+    assert!(
+        message.contains("c.doc: ")
+            && message.contains("Read 3 records from 2 files: 1 merged as duplicates, 1 skipped"),
+        "{message}"
+    );
+    assert_eq!(scratch.read("out/documents.jsonl").lines().count(), 1);
 }
 
 #[test]

@@ -40,12 +40,13 @@ pub(crate) fn recognise(head: &[&str], extension: &str) -> Option<Layout> {
 }
 
 pub(crate) fn read(mut lines: Lines<'_>, layout: Layout, log: Log) -> Result<Records<'_>> {
-    let path = lines.path.clone();
+    let (path, text_key) = (lines.path.clone(), std::cell::RefCell::default());
     if let Layout::Lines = layout {
         return Ok(records(move || {
             while let Some((line, json)) = lines.next_line()? {
                 if !json.trim().is_empty() {
-                    return parse(&Place { log: &log, path: &path, line }, json).map(Some);
+                    return parse(&Place { log: &log, path: &path, line, text_key: &text_key }, json)
+                        .map(Some);
                 }
             }
             Ok(None)
@@ -64,7 +65,7 @@ pub(crate) fn read(mut lines: Lines<'_>, layout: Layout, log: Log) -> Result<Rec
             let start = record.get().as_ptr().addr() - text.as_ptr().addr();
             line += text[reached..start].matches('\n').count();
             reached = start;
-            parse(&Place { log: &log, path: &path, line }, record.get())
+            parse(&Place { log: &log, path: &path, line, text_key: &text_key }, record.get())
         })
         .collect();
     let mut documents = documents.into_iter();

@@ -56,7 +56,7 @@ pub use patterns::{Grammar, Patterns};
 pub use prepare::{Chinese, Preparation, Preparer};
 pub use reader::{Documents, Prose, Reader, in_chunks, read};
 pub use seeds::{Seed, as_seeds, seeds};
-pub use table::read_rows;
+pub use table::{parse_rows, read_rows, write_rows};
 pub use term_table::{parse_terms, read_terms, write_seeds, write_terms};
 pub use weak::open_labels;
 pub use word_list::read_words;

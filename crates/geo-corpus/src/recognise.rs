@@ -77,7 +77,9 @@ fn text<'a>(reader: &Reader, mut lines: Lines<'a>, extension: &str) -> Result<Re
     if ["md", "markdown"].contains(&extension) && reader.prose == Prose::File {
         Ok(one(html::read_markdown(&path, &lines.rest()?)?))
     } else if html::recognise(&head, extension) {
-        let page = html::read(&path, &lines.rest()?)?;
+        let text = lines.rest()?;
+        let page =
+            html::read(&path, &if extension == "xls" { html::with_text_escaped(&text) } else { text })?;
         Ok(sheet::in_page(reader, &path, &page, extension == "xls")?.unwrap_or_else(|| one(page)))
     } else if first.trim_start().starts_with("<?xml") || extension == "xml" {
         Err(Error::unsupported(&path, "an XML file"))

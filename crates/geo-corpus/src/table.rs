@@ -84,8 +84,12 @@ pub(crate) fn split_row(text: &str, separator: char, all: bool) -> Option<(Vec<S
 /// # Errors
 /// If the file cannot be read.
 pub fn read_rows(path: &Path) -> Result<Vec<(usize, Vec<String>)>> {
-    let text = read_text(path)?;
-    let table = Table::new(&text);
+    Ok(parse_rows(&read_text(path)?))
+}
+
+/// The same from a file's text.
+pub fn parse_rows(text: &str) -> Vec<(usize, Vec<String>)> {
+    let table = Table::new(text);
     let row = |&(number, line): &(usize, &str)| {
         let mut cells = match table.separator {
             Some(_) => table.cells(line),
@@ -94,11 +98,14 @@ pub fn read_rows(path: &Path) -> Result<Vec<(usize, Vec<String>)>> {
         while cells.pop_if(|cell| cell.is_empty()).is_some() {}
         (number, cells)
     };
-    Ok(table.lines.iter().map(row).collect())
+    table.lines.iter().map(row).collect()
 }
 
 /// Writes rows in which no cell is a formula.
-pub(crate) fn write_rows<const N: usize>(
+///
+/// # Errors
+/// If `out` fails.
+pub fn write_rows<const N: usize>(
     mut out: impl Write,
     separator: u8,
     header: [&str; N],

@@ -4,7 +4,7 @@ use geo_core::Corpus;
 use geo_corpus::{Reader, check, read_words, shared_sentences};
 
 fn read(reader: &Reader, text: &str) -> Corpus {
-    reader.stream("a.conll".as_ref(), text.as_bytes()).unwrap().collect::<Result<_, _>>().unwrap()
+    reader.stream("a.conll".as_ref(), text.as_bytes()).collect::<Result<_, _>>().unwrap()
 }
 
 #[test]

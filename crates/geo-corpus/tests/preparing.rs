@@ -68,10 +68,8 @@ fn one_huge_gzipped_line_streams_in_pieces() {
     let mut zipped = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
     std::io::Write::write_all(&mut zipped, "granite 花岗岩 ".repeat(200_000).as_bytes()).unwrap();
     let (zipped, reader) = (zipped.finish().unwrap(), Reader { prose: Prose::Piece, ..Default::default() });
-    let pieces: Vec<_> = reader.stream(Path::new("a.gz"), &zipped[..]).unwrap().map(Result::unwrap).collect();
+    let pieces: Vec<_> = reader.stream(Path::new("a.gz"), &zipped[..]).map(Result::unwrap).collect();
     assert_eq!(pieces.len(), 4);
     assert_eq!(pieces.iter().map(|piece| piece.text().split(' ').count()).sum::<usize>(), 400_000);
-    assert!(
-        reader.stream(Path::new("a.gz"), &zipped[..zipped.len() - 99]).unwrap().any(|piece| piece.is_err())
-    );
+    assert!(reader.stream(Path::new("a.gz"), &zipped[..zipped.len() - 99]).any(|piece| piece.is_err()));
 }

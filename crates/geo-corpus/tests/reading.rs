@@ -1,33 +1,15 @@
 //! Files as people save them, and as we write them.
 
-use std::path::Path;
+mod common;
 
+use common::{error, names, read, read_with};
 use geo_core::{
     Annotation, CharOffsets, Document, Origin, Orphans, Relation, Scheme, Scores, Section, Span, Structure,
+    Table,
 };
-use geo_corpus::{Prose, Reader, Result, write_conll, write_jsonl};
+use geo_corpus::{Format, Prose, Reader, write_jsonl};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-
-fn read_with(reader: Reader, name: &str, bytes: impl AsRef<[u8]>) -> Result<Vec<Document>> {
-    reader.stream(Path::new(name), bytes.as_ref())?.collect()
-}
-
-fn read(bytes: impl AsRef<[u8]>) -> Vec<Document> {
-    read_with(Reader::default(), "in.txt", bytes).unwrap()
-}
-
-fn error(name: &str, bytes: impl AsRef<[u8]>) -> String {
-    read_with(Reader::default(), name, bytes).unwrap_err().to_string()
-}
-
-fn names(documents: &[Document]) -> Vec<String> {
-    documents
-        .iter()
-        .flat_map(Document::entities)
-        .map(|entity| format!("{}:{}", entity.label(), entity.text()))
-        .collect()
-}
 
 const PAPER: &str = r#"{"id": 7, "Title": "舟曲滑坡研究", "abstract": "采用信息量模型评价滑坡的易发性。", "keywords": "滑坡;;降雨", "year": "2019-05-01", "pages": "1-9"}"#;
 
@@ -61,7 +43,7 @@ fn encodings_line_ends_and_layouts_change_nothing() {
 fn a_file_longer_than_a_block_keeps_every_character_and_line_number() {
     let text = "a".repeat(40_000) + "\r\n" + &"滑坡。\r\n".repeat(20_000);
     assert_eq!(read(&text)[0].text(), text);
-    let lines = read_with(Reader { prose: Prose::Line, ..Default::default() }, "in.txt", &text).unwrap();
+    let lines = read_with(&Reader { prose: Prose::Line, ..Default::default() }, "in.txt", &text).unwrap();
     assert_eq!((lines.len(), lines[20_000].text()), (20_001, "滑坡。"));
     assert!(error("in.txt", [text.as_bytes(), b"\xFF"].concat()).starts_with("in.txt:20002: "));
 }
@@ -124,9 +106,12 @@ fn faults_name_the_file_the_line_and_a_remedy() {
         ("a.txt", "in O\nWestern B-LOC\nNew York\n", "a.txt:3: \"York\" is not a tag"),
         ("a.txt", " \n", "a.txt: is empty"),
         ("a.json", "[]", "a.json: is empty"),
-        ("a.txt", "PK\u{3}\u{4}\0\0", "a.txt: this is a binary file"),
-        ("a.txt", "TY  - JOUR\nTI  - Slides\n", "a.txt: this is a literature"),
-        ("a.csv", "title,abstract\nx,y\n", "a.csv: this is a .csv file"),
+        ("a.txt", "\u{7F}ELF\0\0", "a.txt: this is a binary file"),
+        ("a.docx", "PK\u{3}\u{4}\0\0", "a.docx: it is damaged"),
+        ("a.ris", "Some notes.\n", "a.ris: no record"),
+        ("a.bib", "\n@book{a, title = {Slides", "a.bib:2: the entry"),
+        ("a.csv", "what,why\nx,y\n", "a.csv:1: no column is headed title"),
+        ("a.csv", "title,abstract\nx,y,z\n", "a.csv:2: this row has 3 cells"),
     ];
     for (name, text, start) in cases {
         let message = error(name, text);
@@ -146,6 +131,12 @@ fn every_conll_scheme_gives_the_same_entities() {
 }
 
 #[test]
+fn conll_may_number_its_tokens_or_space_its_types() {
+    assert_eq!(read("1\tred\tO\n2\ttuff\tB-R\n")[0].text(), "red tuff");
+    assert_eq!(names(&read("red -X- _ O\ntuff -X- _ B-Rock type\n")), ["Rock type:tuff"]);
+}
+
+#[test]
 fn conll_keeps_its_tokens_sentences_and_documents() {
     let documents =
         read("-DOCSTART- O\n# a note\nCu-bearing O\nMt. B-L\nIsa I-L\n\n# O\n-DOCSTART- O\nEnd O\n");
@@ -156,15 +147,16 @@ fn conll_keeps_its_tokens_sentences_and_documents() {
         let documents = read(format!("5 B-AGE\n{space}I-AGE\nM I-AGE\na I-AGE\n"));
         assert_eq!((documents.len(), documents[0].structure().tokens.len()), (1, 4));
         let mut written = Vec::new();
-        write_conll(&mut written, &documents, &Scheme::Bio).unwrap();
+        Format::Conll(Scheme::Bio).write(&mut written, &documents).unwrap();
         assert_eq!(read(written), documents);
     }
 }
 
 #[test]
 fn orphan_tags_count_unless_reading_is_strict() {
-    let strict =
-        |text| names(&read_with(Reader { orphans: Orphans::Drop, ..Default::default() }, "a", text).unwrap());
+    let strict = |text| {
+        names(&read_with(&Reader { orphans: Orphans::Drop, ..Default::default() }, "a", text).unwrap())
+    };
     assert_eq!(names(&read("砂 I-R\n岩 I-R\n")), ["R:砂岩"]);
     assert_eq!(strict("砂 I-R\n岩 I-R\n煤 B-R\n"), ["R:煤"]);
     assert_eq!(strict("砂 B-R\n岩 I-R\n煤 S-R\n"), ["R:煤"]);
@@ -174,7 +166,12 @@ fn orphan_tags_count_unless_reading_is_strict() {
 fn conll_counts_the_nested_entities_that_it_leaves_out() {
     let mut document = Document::new("胶东金矿");
     document.set_entities(vec![Annotation::new(0..6, "PLACE"), Annotation::new(0..12, "DEPOSIT")]).unwrap();
-    assert_eq!(write_conll(Vec::new(), [&document], &Scheme::Bio).unwrap(), 1);
+    let mut written = Vec::new();
+    let losses = Format::Conll(Scheme::Bio).write(&mut written, &[document]).unwrap();
+    assert!(
+        losses.to_string().contains("entities that overlap a longer one or lie outside the given tokens: 1")
+    );
+    assert_eq!(names(&read(written)), ["DEPOSIT:胶东金矿"]);
 }
 
 #[test]
@@ -197,7 +194,8 @@ fn json_lines_round_trip_every_field() {
             tokens: spans.clone(),
             sentences: spans,
             sections,
-            pages: vec![Span::new(0, 3)],
+            pages: vec![Span::new(0, 3), Span::new(3, 3)],
+            tables: vec![Table { rows: vec![vec![None, Some(Span::new(0, 3))]] }],
         })
         .unwrap();
     let mut written = Vec::new();
@@ -215,7 +213,7 @@ proptest! {
     #[test]
     fn entities_survive_both_formats(
         pieces in prop::collection::vec(("[aO1#岩𠮷。.-]{1,4}", "[ \n]?", prop::option::of("[AB]")), 1..12),
-        scheme in prop::sample::select(vec![Scheme::Bio, Scheme::Bioes, Scheme::Bmes]),
+        scheme in prop::sample::select(vec![Scheme::Bio, Scheme::Iob1, Scheme::Bioes, Scheme::Bmes, Scheme::Bilou]),
     ) {
         let text: String = pieces.iter().flat_map(|(piece, gap, _)| [piece.as_str(), gap]).collect();
         let (mut document, offsets, mut start) = (Document::new(&*text), CharOffsets::new(&text), 0);
@@ -227,15 +225,18 @@ proptest! {
         document.set_entities(entities.collect()).unwrap();
         let (documents, mut json, mut conll) = ([document], Vec::new(), Vec::new());
         write_jsonl(&mut json, &documents).unwrap();
-        prop_assert_eq!(write_conll(&mut conll, &documents, &scheme).unwrap(), 0);
+        Format::Conll(scheme).write(&mut conll, &documents).unwrap();
         prop_assert_eq!(&read(json), &documents);
         let counts = Scores::exact_spans(&documents, &read(conll)).unwrap().overall;
         prop_assert_eq!([counts.correct; 2], [counts.gold, counts.predicted]);
     }
 
     #[test]
-    fn no_bytes_cause_a_panic(text in r#"[{}\[\]":, \t\r\nOB#岩\-text0]{0,60}"#, name in "a\\.(txt|jsonl|conll)") {
-        if let Err(error) = read_with(Reader::default(), &name, text) {
+    fn no_bytes_cause_a_panic(
+        text in r#"([{}\[\]":, \t\r\nOB#岩\-0\\$^=;]|text|title|TY  - |TI  - |%0 |%A |RT |@a\{|<t[dr]>|<table>|</table>|<h1>|<sup>){0,40}"#,
+        name in "a\\.(txt|jsonl|conll|csv|bib|html|md)",
+    ) {
+        if let Err(error) = read_with(&Reader::default(), &name, text) {
             prop_assert!(error.to_string().starts_with(&name));
         }
     }

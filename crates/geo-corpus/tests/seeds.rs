@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use geo_core::{Document, Tagger, Term};
-use geo_corpus::{Grammar, Patterns, Result, Seed, parse_terms, seeds, write_seeds};
+use geo_core::{Annotation, Document, Tagger, Term};
+use geo_corpus::{Grammar, Patterns, Result, Seed, correct_terms, parse_terms, seeds, write_seeds};
 
 const GRAMMAR: &str = r#"
 patterns = [
@@ -60,9 +60,41 @@ fn seeds_are_counted_across_spellings_with_an_example() {
     let seeds = seeds(&patterns(GRAMMAR).unwrap(), &documents).unwrap();
     assert_eq!(
         seeds[0],
-        Seed { term: Term::new("证据权法", "METHOD"), count: 3, example: "采用证据权法。".into() }
+        Seed {
+            term: Term::new("证据权法", "METHOD"),
+            count: 3,
+            quality: 2.0 / 3.0,
+            example: "采用证据权法。".into()
+        }
     );
     assert_eq!(seeds.len(), 2);
+}
+
+#[test]
+fn a_seed_that_patterns_seldom_confirm_ranks_below_a_rarer_one() {
+    let texts = [
+        "采用证据权法。",
+        "利用证据权法。",
+        "采用看法。采用看法。看法、看法与看法。",
+        "利用看法。看法不一，看法各异。",
+    ];
+    let seeds = seeds(&patterns(GRAMMAR).unwrap(), &texts.map(Document::new)).unwrap();
+    assert_eq!(
+        seeds.iter().map(|seed| (seed.term.text.as_str(), seed.count)).collect::<Vec<_>>(),
+        [("证据权法", 2), ("看法", 3)]
+    );
+}
+
+#[test]
+fn corrections_add_retype_and_drop_terms() {
+    let terms = ["tuff", "lead", "basin", "marl"].map(|text| Term::new(text, "ROCK"));
+    let mut corrected = Document::new("The basin has lead and chert.");
+    corrected.set_entities(vec![Annotation::new(14..18, "METAL"), Annotation::new(23..28, "ROCK")]).unwrap();
+    let expected = [("chert", "ROCK"), ("lead", "METAL"), ("tuff", "ROCK"), ("marl", "ROCK")];
+    assert_eq!(
+        correct_terms(&terms, &[corrected]).unwrap(),
+        expected.map(|(text, label)| Term::new(text, label))
+    );
 }
 
 fn parse(table: &str) -> Result<Vec<Term>> {
@@ -72,7 +104,8 @@ fn parse(table: &str) -> Result<Vec<Term>> {
 #[test]
 fn a_table_holds_no_formula_and_reads_back() {
     let terms = ["=cmd()", "a, \"b\"", "#1 shaft", "'-x", "滑坡"].map(|text| Term::new(text, "METHOD"));
-    let seeds = terms.clone().map(|term| Seed { term, count: 1, example: "@SUM(A1); x".into() });
+    let seeds =
+        terms.clone().map(|term| Seed { term, count: 1, quality: 0.5, example: "@SUM(A1); x".into() });
     for separator in *b"\t,;" {
         let mut table = Vec::new();
         write_seeds(&mut table, &seeds, separator).unwrap();

@@ -101,6 +101,29 @@ proptest! {
     }
 
     #[test]
+    fn a_teachers_marginals_give_the_mean_loss_of_its_paths(seed: u64, picks: [prop::sample::Index; 2], share in 0.1..0.9f32) {
+        let case = Case::new(Scheme::Bioes, 3, 2.0, seed);
+        let ((chain, emissions), all) = (case.narrow(), case.paths());
+        // Paths that differ at one token are the only ones with their marginals.
+        let first = &picks[0].get(&all).0;
+        let near: Vec<_> = all.iter().filter(|(path, _)| path[..2] == first[..2]).collect();
+        let paths = [(first, share), (&picks[1].get(&near).0, 1.0 - share)];
+        let target = |token: usize| match paths.map(|(path, share)| (path[token], share)) {
+            [(a, _), (b, _)] if a == b => Target::Chances([(a, 1.0)].into()),
+            both => Target::Chances(both.into()),
+        };
+        let loss = |targets: &[Target]| {
+            let mut by_transitions = Array2::zeros(case.transitions.dim());
+            let (loss, by_emissions) = chain.loss(emissions.view(), targets, &mut by_transitions);
+            [loss].into_iter().chain(by_emissions.into_iter().map(f64::from)).chain(by_transitions).collect::<Vec<_>>()
+        };
+        let [a, b] = paths.map(|(path, _)| loss(&path.iter().copied().map(Target::Tag).collect::<Vec<_>>()));
+        for (soft, (a, b)) in loss(&[0, 1, 2].map(target)).into_iter().zip(a.into_iter().zip(b)) {
+            prop_assert!((soft - f64::from(share) * a - f64::from(1.0 - share) * b).abs() < 1e-4);
+        }
+    }
+
+    #[test]
     fn gradients_are_finite_differences(case in cases(), pick: prop::sample::Index, hidden in prop_oneof![Just(0u8), any::<u8>()]) {
         let path = pick.get(&case.paths()).0.clone();
         let target = |(token, &tag): (usize, &TagId)| match hidden >> (2 * token) & 3 {

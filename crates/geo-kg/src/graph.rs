@@ -1,10 +1,12 @@
 use std::collections::BTreeMap;
 
 use foldhash::{HashMap, HashSet};
-use geo_core::{Annotation, Document, Span, fold};
+use geo_core::{Document, Span};
 use petgraph::graph::{DiGraph, NodeIndex};
+use rayon::prelude::*;
 
-use crate::{Edge, Evidence, Node, NodeId, Paper};
+use crate::naming::Thing;
+use crate::{Edge, Evidence, Naming, Node, NodeId, Paper};
 
 /// The relation from a paper to each type of entity. Any other type gets `mentions`.
 #[derive(Clone, Debug, Default)]
@@ -44,14 +46,15 @@ pub struct Graph {
 impl Graph {
     /// Adds each document, an edge to each entity that it names, and an edge for each of its
     /// relations. A paper with the same [`fingerprint`](Document::fingerprint) is replaced.
-    pub fn add_papers(&mut self, documents: &[Document], relations: &Relations) -> Added {
+    pub fn add_papers(&mut self, documents: &[Document], relations: &Relations, naming: &Naming) -> Added {
         let latest: BTreeMap<_, _> =
             documents.iter().map(|document| (NodeId(document.fingerprint()), document)).collect();
         let known: HashSet<NodeId> =
             latest.keys().copied().filter(|id| self.index.contains_key(id)).collect();
         self.remove(&known);
-        for (&id, document) in &latest {
-            self.add_paper(id, document, relations);
+        let things: Vec<_> = latest.par_iter().map(|(_, document)| naming.resolve(document)).collect();
+        for ((&id, document), things) in latest.iter().zip(things) {
+            self.add_paper(id, document, things, relations);
         }
         Added {
             new: latest.len() - known.len(),
@@ -65,11 +68,21 @@ impl Graph {
         self.index.contains_key(&NodeId(document.fingerprint()))
     }
 
-    fn add_paper(&mut self, id: NodeId, document: &Document, relations: &Relations) {
+    fn add_paper(
+        &mut self,
+        id: NodeId,
+        document: &Document,
+        things: Vec<Option<Thing>>,
+        relations: &Relations,
+    ) {
         let (text, entities, sentences) = (document.text(), document.annotations(), document.sentences());
         let paper = Paper { id: document.id.clone(), meta: document.meta.clone(), text: text.to_owned() };
         let paper = self.add_node(id, || Node::Paper(Box::new(paper)));
-        let nodes: Vec<NodeIndex> = entities.iter().map(|entity| self.add_entity(text, entity)).collect();
+        let nodes: Vec<_> = entities
+            .iter()
+            .zip(things)
+            .map(|(entity, thing)| Some(self.add_entity(&entity.label, thing?)))
+            .collect();
 
         let mut edges: BTreeMap<(NodeIndex, NodeIndex, &str), Vec<Evidence>> = BTreeMap::new();
         let mut support = |edge, span: Span, score| {
@@ -79,34 +92,38 @@ impl Graph {
                 score,
             });
         };
-        for (entity, &node) in entities.iter().zip(&nodes) {
+        for (entity, node) in entities.iter().zip(&nodes).filter_map(|(entity, &node)| Some((entity, node?)))
+        {
             support((paper, node, relations.to(&entity.label)), entity.span, entity.score);
         }
         for relation in document.relations() {
             let (from, to) = (entities[relation.from].span, entities[relation.to].span);
             let both = Span::new(from.start.min(to.start), from.end.max(to.end));
-            support((nodes[relation.from], nodes[relation.to], &relation.label), both, None);
+            if let Some((from, to)) = nodes[relation.from].zip(nodes[relation.to]) {
+                support((from, to, &relation.label), both, None);
+            }
         }
         for ((from, to, relation), evidence) in edges {
             self.inner.add_edge(from, to, Edge { relation: relation.to_owned(), paper: id, evidence });
         }
     }
 
-    fn add_entity(&mut self, text: &str, entity: &Annotation) -> NodeIndex {
-        let key = fold(&entity.parts().iter().map(|&part| &text[part]).collect::<Vec<_>>().join(" "));
-        self.add_node(NodeId::entity(&entity.label, &key), || Node::Entity {
-            label: entity.label.clone(),
+    fn add_entity(&mut self, label: &str, Thing { key, names }: Thing) -> NodeIndex {
+        let index = self.add_node(NodeId::entity(label, &key), || Node::Entity {
+            label: label.to_owned(),
             key,
-        })
+            names: None,
+        });
+        if let (Node::Entity { names: shown, .. }, Some(names)) = (&mut self.inner[index].1, names)
+            && shown.as_deref().is_none_or(|shown| *names < *shown)
+        {
+            *shown = Some(Box::new((*names).clone()));
+        }
+        index
     }
 
     pub(crate) fn add_node(&mut self, id: NodeId, node: impl FnOnce() -> Node) -> NodeIndex {
         *self.index.entry(id).or_insert_with(|| self.inner.add_node((id, node())))
-    }
-
-    /// Removes the papers of `documents`, and the entities that only they name.
-    pub fn remove_papers<'a>(&mut self, documents: impl IntoIterator<Item = &'a Document>) {
-        self.remove(&documents.into_iter().map(|document| NodeId(document.fingerprint())).collect());
     }
 
     /// Builds the graph again without them, since taking out edges one by one walks a common

@@ -4,22 +4,24 @@
 //!
 //! ```
 //! use geo_core::{Dictionary, Tagger, Term};
-//! use geo_kg::{Graph, Relations};
+//! use geo_kg::{Graph, Naming, Relations};
 //!
 //! let methods = Dictionary::new(&[Term::new("random forest", "METHOD")])?;
 //! let papers = [methods.tag("We use random forest.")?, methods.tag("Random Forest again.")?];
 //!
 //! let mut graph = Graph::default();
-//! graph.add_papers(&papers, &Relations::from_iter([("METHOD", "uses method")]));
+//! graph.add_papers(&papers, &Relations::from_iter([("METHOD", "uses method")]), &Naming::default());
 //! assert_eq!(graph.top("METHOD", 15)[0].papers, 2);
 //! # Ok::<(), geo_core::Error>(())
 //! ```
 
 mod graph;
+mod naming;
 mod parts;
 mod query;
 mod store;
 
 pub use graph::{Added, Graph, Relations};
+pub use naming::{Correction, Naming};
 pub use parts::{Edge, Evidence, Node, NodeId, Paper};
 pub use query::{Mention, Ranked, Triple};

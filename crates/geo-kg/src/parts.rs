@@ -39,12 +39,14 @@ pub struct Paper {
 pub enum Node {
     /// A document.
     Paper(Box<Paper>),
-    /// All spellings of one name that differ only in case, width or spacing.
+    /// All the names that a [`Naming`](crate::Naming) takes for one thing.
     Entity {
         /// The entity type.
         label: String,
-        /// The name's [`fold`](geo_core::fold).
+        /// What its names have in common.
         key: String,
+        /// Its Chinese and English name, if an alias or a correction gives them.
+        names: Option<Box<[String; 2]>>,
     },
 }
 

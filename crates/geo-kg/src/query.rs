@@ -1,6 +1,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
+use geo_core::is_unspaced;
 use petgraph::Direction::Incoming;
 use petgraph::graph::NodeIndex;
 use petgraph::visit::EdgeRef;
@@ -12,8 +13,10 @@ use crate::{Edge, Evidence, Graph, Node, NodeId, Paper};
 pub struct Ranked {
     /// Its node.
     pub id: NodeId,
-    /// Its commonest spelling.
+    /// Its name in the language of most papers.
     pub name: String,
+    /// In Chinese and English, as its aliases have them; or else its commonest spelling twice.
+    pub names: [String; 2],
     /// How many papers name it.
     pub papers: usize,
 }
@@ -76,14 +79,19 @@ impl Graph {
     /// The `count` entities of a type that the most papers name.
     pub fn top(&self, label: &str, count: usize) -> Vec<Ranked> {
         let entities = self.inner.node_weights().filter_map(|(id, node)| match node {
-            Node::Entity { label: own, key } if own == label => {
-                Some((Reverse(self.mentions(*id).count()), key, *id))
+            Node::Entity { label: own, key, names } if own == label => {
+                Some((Reverse(self.mentions(*id).count()), key, *id, names))
             }
             _ => None,
         });
         let mut entities: Vec<_> = entities.collect();
         entities.sort_unstable();
-        let ranked = |(Reverse(papers), _, id)| Ranked { id, name: self.name(id), papers };
+        let language = usize::from(!self.is_chinese());
+        let ranked = |(Reverse(papers), _, id, names): (_, _, _, &Option<Box<[String; 2]>>)| {
+            let commonest = || self.spellings(id).into_iter().next().map(|name| [name.clone(), name]);
+            let names = names.as_deref().cloned().or_else(commonest).unwrap_or_default();
+            Ranked { id, name: names[language].clone(), names, papers }
+        };
         entities.into_iter().take(count).map(ranked).collect()
     }
 
@@ -97,14 +105,25 @@ impl Graph {
         })
     }
 
-    fn name(&self, entity: NodeId) -> String {
-        let mut spellings: BTreeMap<&str, usize> = BTreeMap::new();
+    /// An entity's spellings, the commonest first.
+    pub fn spellings(&self, entity: NodeId) -> Vec<String> {
+        let mut counts: BTreeMap<String, usize> = BTreeMap::new();
         for Mention { paper, evidence, .. } in self.mentions(entity) {
-            evidence
-                .iter()
-                .for_each(|place| *spellings.entry(&paper.text[place.span.byte_range()]).or_default() += 1);
+            for place in evidence {
+                *counts
+                    .entry(
+                        paper.text[place.span.byte_range()].split_whitespace().collect::<Vec<_>>().join(" "),
+                    )
+                    .or_default() += 1;
+            }
         }
-        let commonest = spellings.into_iter().min_by_key(|&(_, count)| Reverse(count));
-        commonest.map(|(name, _)| name.split_whitespace().collect::<Vec<_>>().join(" ")).unwrap_or_default()
+        let mut spellings: Vec<_> = counts.into_iter().collect();
+        spellings.sort_by_key(|&(_, count)| Reverse(count));
+        spellings.into_iter().map(|(spelling, _)| spelling).collect()
+    }
+
+    /// Whether most papers are Chinese.
+    pub fn is_chinese(&self) -> bool {
+        2 * self.papers().filter(|paper| paper.text.contains(is_unspaced)).count() > self.papers().count()
     }
 }

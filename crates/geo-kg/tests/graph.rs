@@ -1,7 +1,7 @@
 //! Building, querying and storing a graph.
 
 use geo_core::{Dictionary, Document, Relation, Tagger, Term};
-use geo_kg::{Added, Graph, Relations};
+use geo_kg::{Added, Graph, Naming, Relations};
 
 fn paper(id: &str, text: &str) -> Document {
     let terms = [Term::new("InSAR", "METHOD"), Term::new("AHP", "METHOD"), Term::new("舟曲", "LOCATION")];
@@ -17,7 +17,7 @@ fn papers() -> [Document; 3] {
 fn graph_of(batches: &[&[Document]]) -> Graph {
     let mut graph = Graph::default();
     for batch in batches {
-        graph.add_papers(batch, &Relations::from_iter([("METHOD", "uses method")]));
+        graph.add_papers(batch, &Relations::from_iter([("METHOD", "uses method")]), &Naming::default());
     }
     graph
 }
@@ -57,7 +57,7 @@ fn order_repeats_and_saving_change_nothing() {
     let folder = tempfile::tempdir().unwrap();
     graph_of(&[&papers[1..]]).save(folder.path().join("图")).unwrap();
     let mut loaded = Graph::load(folder.path().join("图")).unwrap();
-    loaded.add_papers(&papers[..1], &Relations::from_iter([("METHOD", "uses method")]));
+    loaded.add_papers(&papers[..1], &Relations::from_iter([("METHOD", "uses method")]), &Naming::default());
     assert_eq!(bytes(&loaded), whole);
 }
 
@@ -69,7 +69,8 @@ fn a_paper_given_again_brings_its_new_entities_only() {
     assert!(graph.triples().any(|triple| triple.edge.relation == "applied in"));
 
     linked[0].set_entities(Vec::new()).unwrap();
-    let added = graph.add_papers(&[linked[0].clone(), linked[0].clone()], &Relations::default());
+    let added =
+        graph.add_papers(&[linked[0].clone(), linked[0].clone()], &Relations::default(), &Naming::default());
     assert_eq!(added, Added { new: 0, replaced: 1, repeated: 1 });
     assert_eq!(bytes(&graph), bytes(&graph_of(&[&linked])));
     assert_eq!(graph.entity_counts().get("LOCATION"), None);

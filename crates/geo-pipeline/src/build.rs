@@ -1,10 +1,11 @@
 //! The main job: documents in, knowledge graph out.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use geo_core::{Corpus, Document, Labelled, Progress, Run, Tagger};
 use geo_kg::{Added, Graph};
 
+use crate::name_table::NameTable;
 use crate::{Domain, Error, Folder, Result, Training};
 
 /// Documents are tagged this many at a time, between reports.
@@ -13,7 +14,7 @@ const CHUNK: usize = 2048;
 /// Where a build's entities come from.
 #[derive(Clone)]
 pub struct Source<'a> {
-    /// Finds them: a model, a dictionary or a domain's patterns.
+    /// Finds them: a domain's own tagger, a model or a dictionary.
     pub tagger: &'a dyn Tagger,
     /// If given, what `tagger` finds only trains a model, and that model's entities are kept.
     pub training: Option<Training>,
@@ -53,10 +54,11 @@ pub fn build(
 ) -> Result<Built> {
     // First, so that a folder which cannot be used is refused before any training.
     let _lock = folder.lock()?;
-    let (mut graph, earlier) = folder.read(domain, &corpus)?;
-    let (earlier, outdated) = merge_with_earlier(&mut corpus, earlier);
-    graph.remove_papers(&outdated);
+    let earlier = folder.read(&corpus)?;
+    let labels = [domain.labels(), earlier.labels(), corpus.labels()].concat();
+    let corrections = NameTable::read(&folder.names(), &labels)?;
 
+    let outdated = merge_with_earlier(&mut corpus, &earlier);
     keep_given(&mut corpus, &earlier);
     let untagged: Vec<bool> = corpus.iter().map(|document| document.labelled.is_none()).collect();
     tag(source.tagger, &mut corpus, &untagged, report)?;
@@ -69,30 +71,53 @@ pub fn build(
         model.save(&folder.model())?;
         tag(&*model, &mut corpus, &untagged, report)?;
     }
-    let mut added = folder.add(&mut graph, &earlier, &corpus, domain)?;
-    let merged = outdated.len().min(added.new);
-    (added.new, added.replaced) = (added.new - merged, added.replaced + merged);
+    let (documents, added) = combine(earlier, corpus, &outdated);
+    let graph = folder.write(&documents, domain, corrections)?;
     Ok(Built { graph, added, kept: untagged.iter().filter(|&&untagged| !untagged).count() })
 }
 
 /// Gives each paper that an earlier build had from another export the fields of both. Returns the
-/// earlier documents that stand, and those that are thereby replaced.
-fn merge_with_earlier(documents: &mut [Document], earlier: Corpus) -> (Vec<Document>, Vec<Document>) {
+/// fingerprint that each such earlier paper has now.
+fn merge_with_earlier(documents: &mut [Document], earlier: &[Document]) -> HashMap<u64, u64> {
+    let mut outdated = HashMap::new();
     if earlier.is_empty() {
-        return Default::default();
+        return outdated;
     }
-    let mut outdated = HashSet::new();
     let firsts = geo_corpus::same_papers(earlier.iter().chain(&*documents));
     for (document, &first) in documents.iter_mut().zip(&firsts[earlier.len()..]) {
         let Some(known) = earlier.get(first).filter(|_| !document.is_labelled()) else { continue };
         if known.labelled == Some(Labelled::Given) {
             document.clone_from(known);
         } else if let Some(merged) = geo_corpus::merge_papers(known, document) {
-            outdated.extend(Some(known.fingerprint()).filter(|&known| known != merged.fingerprint()));
+            outdated.insert(known.fingerprint(), merged.fingerprint());
             *document = merged;
         }
     }
-    earlier.into_iter().partition(|known| !outdated.contains(&known.fingerprint()))
+    outdated
+}
+
+/// All documents, each new one in the place of any that it replaces.
+fn combine(earlier: Corpus, coming: Corpus, outdated: &HashMap<u64, u64>) -> (Vec<Document>, Added) {
+    let (mut all, mut places, mut added) = (Vec::new(), HashMap::new(), Added::default());
+    for (document, is_new) in
+        earlier.into_iter().map(|known| (known, false)).chain(coming.into_iter().map(|new| (new, true)))
+    {
+        let own = document.fingerprint();
+        let key = outdated.get(&own).filter(|_| !is_new).copied().unwrap_or(own);
+        let (place, was_new) = places.entry(key).or_insert((all.len(), false));
+        let count = match (all.get_mut(*place), std::mem::replace(was_new, is_new)) {
+            (Some(known), was_new) => {
+                *known = document;
+                if was_new { &mut added.repeated } else { &mut added.replaced }
+            }
+            (None, _) => {
+                all.push(document);
+                &mut added.new
+            }
+        };
+        *count += usize::from(is_new);
+    }
+    (all, added)
 }
 
 /// Marks the documents whose entities are not to be replaced: those that came with theirs, now or

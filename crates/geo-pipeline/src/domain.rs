@@ -2,20 +2,23 @@ use std::path::{Path, PathBuf};
 
 use geo_core::{Case, Dictionary, Document, MatchOrder, Term, fold};
 use geo_corpus::{Grammar, Patterns};
-use geo_kg::Relations;
+use geo_kg::{Naming, Relations};
 use geo_view::Heading;
-use include_dir::{Dir, include_dir};
 use serde::Deserialize;
 
-use crate::{Error, Result};
+use crate::domain_files::Files;
+use crate::language::Language;
+use crate::ready::LazyModel;
+use crate::{DomainTagger, Error, Result};
 
-static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/domains");
 const MANIFEST: &str = "domain.toml";
+/// A longer chain of `extends` has gone round.
+const DEEPEST: usize = 8;
 
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields, default)]
 struct Manifest {
-    #[serde(default)]
+    extends: Option<PathBuf>,
     priority: Vec<String>,
     types: Vec<EntityType>,
 }
@@ -26,44 +29,17 @@ struct EntityType {
     label: String,
     relation: Option<String>,
     heading: Option<Heading>,
+    #[serde(default)]
+    heads: Vec<String>,
 }
 
-/// Where a domain's files are.
-enum Files<'a> {
-    BuiltIn(&'static Dir<'static>),
-    Folder(&'a Path),
-}
-
-impl Files<'_> {
-    /// The path and text of the file `name`, or of each file in the folder `name`.
-    fn read(&self, name: &str) -> Result<Vec<(PathBuf, String)>> {
-        match self {
-            Self::BuiltIn(domain) => {
-                let path = domain.path().join(name);
-                let files =
-                    domain.get_dir(&path).into_iter().flat_map(Dir::files).chain(domain.get_file(&path));
-                let mut files: Vec<_> = files
-                    .filter_map(|file| Some((file.path().into(), file.contents_utf8()?.into())))
-                    .collect();
-                files.sort();
-                Ok(files)
-            }
-            Self::Folder(domain) if !domain.join(name).exists() => Ok(Vec::new()),
-            Self::Folder(domain) => {
-                let read = |path: PathBuf| Ok((path.clone(), geo_corpus::read_text(&path)?));
-                geo_corpus::files(&domain.join(name))?.into_iter().map(read).collect()
-            }
-        }
-    }
-}
-
-/// A field of study as data: its entity types, their relations, and the patterns and terms that
-/// find them. `docs/domains.md` describes its folder.
+/// A field of study as data: its entity types and their relations, the models, patterns and terms
+/// that find them, and their aliases. `docs/domains.md` describes its folder.
 #[derive(Clone, Debug)]
 pub struct Domain {
     manifest: Manifest,
-    grammars: Vec<Grammar>,
-    terms: Vec<Term>,
+    /// Its own files, then those of the domains that it extends.
+    layers: Vec<Files>,
 }
 
 impl Domain {
@@ -73,39 +49,115 @@ impl Domain {
     /// Loads a built-in domain by its name, or else the domain in a folder.
     ///
     /// # Errors
-    /// If there is neither, or a file in it is malformed.
+    /// If there is neither, or its `domain.toml` is malformed.
     pub fn load(name: impl AsRef<Path>) -> Result<Self> {
-        let name = name.as_ref();
-        let built_in = BUILT_IN.dirs().find(|domain| domain.path().as_os_str().eq_ignore_ascii_case(name));
-        let files = built_in.map_or(Files::Folder(name), Files::BuiltIn);
-        let Some((path, manifest)) = files.read(MANIFEST)?.pop() else {
-            let names: Vec<_> = BUILT_IN.dirs().map(|domain| domain.path().to_string_lossy()).collect();
-            return Err(Error::UnknownDomain { name: name.to_owned(), built_in: names.join(", ") });
-        };
-        let manifest = toml::from_str(&manifest)
-            .map_err(|error| Error::BadDomain { path, finding: error.to_string().trim_end().to_owned() })?;
-        let mut domain = Self { manifest, grammars: Vec::new(), terms: Vec::new() };
-        for (path, text) in files.read("patterns")? {
-            domain.grammars.push(Grammar::parse(path, &text)?);
-        }
-        for (path, text) in files.read("terms")? {
-            domain.terms.extend(domain.adopt(geo_corpus::parse_terms(&path, &text)?));
+        let mut domain = Self { manifest: Manifest::default(), layers: Vec::new() };
+        let mut next = Some((name.as_ref().to_owned(), PathBuf::new()));
+        while let Some((name, base)) = next {
+            let files = Files::new(&name, &base);
+            let unknown = || Error::UnknownDomain { name, built_in: Files::built_in_names() };
+            let (path, text) = files.read(MANIFEST)?.pop().ok_or_else(unknown)?;
+            let fault = |finding: &str| Error::BadDomain {
+                path: path.clone(),
+                finding: finding.trim_end().to_owned(),
+            };
+            let Manifest { extends, priority, mut types } =
+                toml::from_str(&text).map_err(|error| fault(&error.to_string()))?;
+            if domain.layers.len() == DEEPEST {
+                return Err(fault("it extends itself"));
+            } else if extends.is_none() && types.is_empty() {
+                return Err(fault("it has no [[types]]"));
+            }
+            types.retain(|kind| !domain.labels().contains(&kind.label));
+            domain.manifest.types.splice(..0, types);
+            domain.manifest.priority.extend(priority);
+            domain.layers.push(files);
+            next = extends.zip(path.parent().map(Path::to_owned));
         }
         Ok(domain)
     }
 
+    /// Its entity types.
+    pub fn labels(&self) -> Vec<String> {
+        self.manifest.types.iter().map(|kind| kind.label.clone()).collect()
+    }
+
     /// Its vocabulary.
-    pub fn terms(&self) -> &[Term] {
-        &self.terms
+    ///
+    /// # Errors
+    /// If a table of terms is malformed.
+    pub fn terms(&self) -> Result<Vec<Term>> {
+        self.terms_of(&self.layers)
+    }
+
+    fn terms_of(&self, layers: &[Files]) -> Result<Vec<Term>> {
+        let mut terms = Vec::new();
+        for (path, text) in read_all(layers, "terms")? {
+            terms.extend(self.adopt(geo_corpus::parse_terms(&path, &text)?));
+        }
+        Ok(terms)
     }
 
     /// The tagger made of its patterns and terms, which looks at one sentence at a time.
     ///
     /// # Errors
-    /// If a pattern is malformed.
+    /// If a pattern or a table of terms is malformed.
     pub fn patterns(&self) -> Result<Patterns> {
-        let labels: Vec<_> = self.manifest.types.iter().map(|kind| kind.label.clone()).collect();
-        Ok(Patterns::new(&self.grammars, &labels, &self.terms)?)
+        self.patterns_of(&self.layers)
+    }
+
+    fn patterns_of(&self, layers: &[Files]) -> Result<Patterns> {
+        let grammars =
+            read_all(layers, "patterns")?.into_iter().map(|(path, text)| Grammar::parse(path, &text));
+        Ok(Patterns::new(&grammars.collect::<Result<Vec<_>, _>>()?, &self.labels(), &self.terms_of(layers)?)?)
+    }
+
+    /// Its best tagger that needs no training: its models, each for the documents in its language.
+    /// Patterns and terms take their place if it has none, and come first if they extend them.
+    ///
+    /// # Errors
+    /// As [`Domain::patterns`].
+    pub fn tagger(&self) -> Result<DomainTagger> {
+        let models = [(Language::Chinese, "zh"), (Language::English, "en")].into_iter().filter_map(
+            |(language, code)| {
+                let (depth, file) = self
+                    .layers
+                    .iter()
+                    .enumerate()
+                    .find_map(|(depth, files)| Some((depth, files.model(code)?)))?;
+                Some((depth, LazyModel { language, file, loaded: Default::default() }))
+            },
+        );
+        let (depths, models): (Vec<_>, Vec<_>) = models.unzip();
+        let ruled = &self.layers[..depths.into_iter().min().unwrap_or(self.layers.len())];
+        let patterns = (!ruled.is_empty()).then(|| self.patterns_of(ruled)).transpose()?;
+        Ok(DomainTagger { models, patterns, passed_over: Default::default() })
+    }
+
+    /// Which of its names are one thing, and which are none.
+    ///
+    /// # Errors
+    /// If a table of aliases cannot be read, or a row has an unknown type.
+    pub fn naming(&self) -> Result<Naming> {
+        let mut naming = Naming::default();
+        self.manifest.types.iter().for_each(|kind| naming.add_heads(&kind.label, &kind.heads));
+        for (path, text) in read_all(&self.layers, "aliases")? {
+            for (line, mut cells) in geo_corpus::parse_rows(&text) {
+                cells.retain(|cell| !cell.is_empty());
+                let Some((label, names)) = cells.split_first() else { continue };
+                match self.manifest.types.iter().find(|kind| fold(&kind.label) == fold(label)) {
+                    Some(kind) => naming.add_aliases(&kind.label, names),
+                    None if label == "-" => naming.add_generic(names),
+                    None => {
+                        return Err(Error::BadDomain {
+                            path,
+                            finding: format!("line {line} starts with no type, and no -"),
+                        });
+                    }
+                }
+            }
+        }
+        Ok(naming)
     }
 
     /// The seeds that its patterns find in `documents`.
@@ -164,4 +216,8 @@ impl Domain {
             .filter_map(|kind| Some((kind.label.as_str(), kind.heading.as_ref()?)))
             .collect()
     }
+}
+
+fn read_all(layers: &[Files], name: &str) -> Result<Vec<(PathBuf, String)>> {
+    Ok(layers.iter().map(|files| files.read(name)).collect::<Result<Vec<_>>>()?.concat())
 }

@@ -22,6 +22,8 @@ pub enum Error {
     UnknownDomain { name: PathBuf, built_in: String },
     #[error("{path}: {finding}\nhint: docs/domains.md describes a domain")]
     BadDomain { path: PathBuf, finding: String },
+    #[error("{path}:{line}: {finding}\nhint: docs/graphs.md describes this table; delete it to start again")]
+    BadNames { path: PathBuf, line: usize, finding: String },
     #[error("there is no architecture {name:?}\nhint: choose among {}", Arch::all().map(Arch::name).collect::<Vec<_>>().join(", "))]
     UnknownArch { name: String },
     #[error(

@@ -1,10 +1,11 @@
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
 use geo_core::{Corpus, Document, write_whole};
-use geo_kg::{Added, Graph};
+use geo_kg::Graph;
 
+use crate::name_table::NameTable;
 use crate::{Domain, Error, Result};
 
 /// The folder that a build writes to, and adds to when it runs again.
@@ -32,6 +33,11 @@ impl Folder {
         self.0.join("graph.geokg")
     }
 
+    /// The table of names, for a user to correct.
+    pub fn names(&self) -> PathBuf {
+        self.0.join("names.csv")
+    }
+
     /// The model, if a build trained one.
     pub fn model(&self) -> PathBuf {
         self.0.join("model.geokg")
@@ -40,35 +46,35 @@ impl Folder {
     /// Whether `file` is one that a build wrote, in any folder.
     pub fn is_output(file: &Path) -> bool {
         let folder = Self::new(file.parent().unwrap_or(file));
-        [folder.page(), folder.documents(), folder.graph(), folder.model()].iter().any(|own| own == file)
+        [folder.page(), folder.documents(), folder.graph(), folder.names(), folder.model()]
+            .iter()
+            .any(|own| own == file)
             && folder.graph().exists()
     }
 
-    /// The graph and documents so far, with the same papers in both, unless `coming` brings them.
-    pub(crate) fn read(&self, domain: &Domain, coming: &[Document]) -> Result<(Graph, Corpus)> {
+    /// The documents so far. They must hold all of the graph's papers, unless `coming` brings them.
+    pub(crate) fn read(&self, coming: &[Document]) -> Result<Corpus> {
         let written = fs::metadata(self.documents()).is_ok_and(|file| file.len() > 0);
         let documents = if written { geo_corpus::read(self.documents())? } else { Corpus::default() };
-        let mut graph = if self.graph().exists() { Graph::load(self.graph())? } else { Graph::default() };
         if !self.graph().exists() {
-            if documents.iter().any(|document| document.labelled.is_none()) {
-                return Err(Error::ForeignFile { path: self.documents() });
-            } else if !written && self.page().exists() {
-                return Err(Error::ForeignFile { path: self.page() });
-            }
+            let is_foreign = documents.iter().any(|document| document.labelled.is_none());
+            let others = [self.page(), self.names()].into_iter().find(|path| !written && path.exists());
+            return is_foreign
+                .then(|| self.documents())
+                .or(others)
+                .map_or(Ok(documents), |path| Err(Error::ForeignFile { path }));
         }
+        let graph = Graph::load(self.graph())?;
         let listed: HashSet<u64> = documents
             .iter()
             .chain(coming)
             .filter(|document| graph.contains(document))
             .map(Document::fingerprint)
             .collect();
-        if let count @ 1.. = graph.papers().count() - listed.len() {
-            return Err(Error::MissingDocuments { path: self.documents(), count });
+        match graph.papers().count() - listed.len() {
+            0 => Ok(documents),
+            count => Err(Error::MissingDocuments { path: self.documents(), count }),
         }
-        let missing: Vec<_> =
-            documents.iter().filter(|document| !graph.contains(document)).cloned().collect();
-        graph.add_papers(&missing, &domain.relations());
-        Ok((graph, documents))
     }
 
     /// Makes the folder, and keeps other builds out of it until the returned file is dropped.
@@ -80,28 +86,24 @@ impl Folder {
         Ok(locked.map_err(geo_core::Error::writing(&self.0))?)
     }
 
-    /// Adds tagged documents to what [`Folder::read`] gave, and writes all three files.
-    pub(crate) fn add(
+    /// Makes the graph of all `documents`, and writes its files. It is made anew each time, since
+    /// one paper's abbreviation can change another's nodes.
+    pub(crate) fn write(
         &self,
-        graph: &mut Graph,
-        earlier: &[Document],
         documents: &[Document],
         domain: &Domain,
-    ) -> Result<Added> {
-        let added = graph.add_papers(documents, &domain.relations());
-        let mut places = HashMap::new();
-        let mut all: Vec<&Document> = Vec::new();
-        for document in earlier.iter().chain(documents) {
-            let place = *places.entry(document.fingerprint()).or_insert(all.len());
-            match all.get_mut(place) {
-                Some(earlier) => *earlier = document,
-                None => all.push(document),
-            }
-        }
-        let page = geo_view::overview(graph, &domain.headings());
-        write_whole(&self.documents(), |out| geo_corpus::write_jsonl(out, all))?;
+        corrections: NameTable,
+    ) -> Result<Graph> {
+        let (mut graph, mut naming) = (Graph::default(), domain.naming()?);
+        corrections.apply(&mut naming);
+        naming.learn(documents);
+        graph.add_papers(documents, &domain.relations(), &naming);
+
+        let page = geo_view::overview(&graph, &domain.headings());
+        write_whole(&self.documents(), |out| geo_corpus::write_jsonl(out, documents))?;
         graph.save(self.graph())?;
         write_whole(&self.page(), |out| out.write_all(page.as_bytes()))?;
-        Ok(added)
+        corrections.write(&self.names(), &graph)?;
+        Ok(graph)
     }
 }

@@ -5,8 +5,8 @@
 //! use geo_core::Tagger;
 //! use geo_pipeline::Domain;
 //!
-//! let patterns = Domain::load("geohazard")?.patterns()?;
-//! let paper = patterns.tag("以舟曲县为例，采用信息量模型。")?;
+//! let tagger = Domain::load("geohazard")?.tagger()?;
+//! let paper = tagger.tag("以舟曲县为例，采用信息量模型。")?;
 //! let names: Vec<_> = paper.entities().map(|entity| (entity.label(), entity.text())).collect();
 //! assert_eq!(names, [("LOCATION", "舟曲县"), ("METHOD", "信息量模型")]);
 //! # Ok::<(), geo_pipeline::Error>(())
@@ -16,12 +16,16 @@ mod build;
 mod compare;
 mod distillation;
 mod domain;
+mod domain_files;
 mod embedding;
 mod error;
 mod folder;
+mod language;
 mod mistakes;
 mod models;
+mod name_table;
 mod picking;
+mod ready;
 mod training;
 mod weak;
 
@@ -35,5 +39,6 @@ pub use folder::Folder;
 pub use geo_seq_models::{Device, Preset};
 pub use models::{Arch, load_model, load_model_on};
 pub use picking::pick;
+pub use ready::{DomainTagger, PassedOver};
 pub use training::Training;
 pub use weak::Weak;

@@ -48,7 +48,7 @@ pub(crate) enum Loaded {
 }
 
 impl Loaded {
-    pub fn new(path: &Path) -> Result<Self> {
+    pub fn new(path: &Path) -> geo_core::Result<Self> {
         if path.join("config.json").exists() || is_hub_name(path) {
             return Ok(Self::Network(Network::pretrained(path)?.into()));
         }
@@ -69,6 +69,13 @@ impl Loaded {
                 && own.inputs.starts_with(&usual.inputs)
                 && own.inputs.len() <= usual.inputs.len() + 1
         })
+    }
+
+    pub fn into_model(self) -> Box<dyn Model> {
+        match self {
+            Self::Crf(crf) => crf,
+            Self::Network(network) => network,
+        }
     }
 
     pub fn model(&self) -> &dyn Model {

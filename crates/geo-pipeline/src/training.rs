@@ -51,6 +51,8 @@ pub struct Training {
     pub vectors: Option<Arc<Vectors>>,
     /// If given, the labels are taken for a dictionary's, which misses names.
     pub weak: Option<Weak>,
+    /// The model leaves out entities that it finds less likely than this.
+    pub min_confidence: Option<f32>,
     /// Whether a network's weights are rounded to 8 bits.
     pub int8: bool,
     /// Where a network trains.
@@ -71,6 +73,11 @@ impl Training {
     /// # Errors
     /// If not, or if `base` cannot be loaded.
     pub fn check(&self, archs: &[Arch]) -> Result<()> {
+        geo_core::Error::require(
+            self.min_confidence.is_none_or(|least| (0.0..=1.0).contains(&least)),
+            "min_confidence",
+            "from 0 to 1",
+        )?;
         let archs = if archs.is_empty() { self.arch.as_slice() } else { archs };
         let usual = |&arch: &Arch| match arch {
             Arch::Network(preset) => Some(self.preset_config(preset)),
@@ -174,6 +181,7 @@ impl Training {
             learning_rate: self.learning_rate.map_or(usual.learning_rate, |rate| rate as f32),
             stopping: stopping(corpus, self.stopping.unwrap_or(usual.stopping)),
             lexicon: self.lexicon.clone().or(usual.lexicon),
+            min_confidence: self.min_confidence.unwrap_or(usual.min_confidence),
             seed: self.seed,
             ..usual
         };
@@ -193,6 +201,7 @@ impl Training {
             }),
             lexicon: self.lexicon.clone().unwrap_or(usual.lexicon),
             raw_text: self.raw_text.clone(),
+            min_confidence: self.min_confidence.unwrap_or(usual.min_confidence),
             vectors: self.vectors.clone(),
             device: self.device,
             seed: self.seed,

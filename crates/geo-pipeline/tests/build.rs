@@ -142,3 +142,16 @@ fn a_build_can_train_and_keeps_its_model() {
     );
     assert_eq!(load_model(Folder::new(folder.path()).model()).unwrap().tag_set().labels(), ["METHOD"]);
 }
+
+#[test]
+fn a_later_export_of_a_paper_completes_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let export = |text: &str| {
+        geo_corpus::Reader::default().stream("a".as_ref(), text.as_bytes()).map(Result::unwrap).collect()
+    };
+    build_in(folder.path(), export("TY  - JOUR\nTI  - 滑坡\nPY  - 2019\nDO  - 10.1/A\n"), None).unwrap();
+    let Built { graph, added, .. } =
+        build_in(folder.path(), export("%0 Book\n%T 滑坡\n%X 用GIS。\n%R 10.1/a\n"), None).unwrap();
+    let papers: Vec<_> = graph.papers().map(|paper| (paper.text.as_str(), paper.meta.year)).collect();
+    assert_eq!((papers, added.new, added.replaced), (vec![("滑坡\n用GIS。", Some(2019))], 0, 1));
+}

@@ -79,6 +79,22 @@ fn a_soft_lexicon_model_carries_its_sizes_lexicon_and_vectors() {
 }
 
 #[test]
+fn int8_weights_take_a_quarter_of_the_room_and_score_nearly_alike() {
+    let (folder, documents) = (tempfile::tempdir().unwrap(), [Document::new("孔中见黄铁矿")]);
+    let exact = Network::untrained(&corpus(), &Preset::Compact.config()).unwrap();
+    let rounded = exact.to_int8().unwrap();
+    let [large, small] = [(&exact, "exact"), (&rounded, "rounded")].map(|(network, name)| {
+        network.save(&folder.path().join(name)).unwrap();
+        folder.path().join(name).metadata().unwrap().len()
+    });
+    let loaded = Network::load(folder.path().join("rounded")).unwrap();
+    let [exact, rounded, loaded] =
+        [exact, rounded, loaded].map(|network| network.emissions(&[&sentences(&documents)[0]]).unwrap());
+    assert!(10 * small < 3 * large && rounded == loaded && rounded != exact);
+    assert!((exact - rounded).iter().all(|error| error.abs() < 0.01));
+}
+
+#[test]
 fn word_level_networks_tag_words() {
     let network = Network::untrained(&corpus(), &config(Preset::CharCnn)).unwrap();
     let document = Document::new("花岗岩广泛分布 in Perth");

@@ -44,7 +44,8 @@ function choose(entity, button, tint) {
   chosen = entity;
   for (const other of document.querySelectorAll(".entry")) other.setAttribute("aria-pressed", other === button);
   byId("detail").style.setProperty("--colour", tint);
-  byId("name").replaceChildren(entity.name, element("span", "faint", WORDS[language].papers(entity.quotes.length)));
+  byId("name").replaceChildren(entity.name[language], element("span", "faint", WORDS[language].papers(entity.quotes.length)));
+  byId("spellings").textContent = entity.spellings.length > 1 ? entity.spellings.join(" · ") : "";
   byId("papers").replaceChildren();
   byId("detail").scrollTop = 0;
   showMore();
@@ -60,7 +61,7 @@ function addRanking({ heading, total, entities }, index) {
     const bar = element("span", "bar");
     bar.style.width = `${(100 * entity.quotes.length) / entities[0].quotes.length}%`;
     const count = element("span", "count", number(entity.quotes.length));
-    const button = element("button", "entry", element("span", "name", entity.name), count, bar);
+    const button = element("button", "entry", element("span", "name", entity.name[language]), count, bar);
     button.onclick = () => {
       choose(entity, button, colour(index));
       // On a narrow screen the papers stand below the rankings.

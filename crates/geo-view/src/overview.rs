@@ -3,13 +3,14 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use geo_core::{Span, excerpt, is_unspaced};
+use geo_core::{Span, excerpt};
 use geo_kg::{Graph, Mention, NodeId, Paper};
 use serde::{Deserialize, Serialize};
 
 use crate::page::Page;
 
 const TOP: usize = 15;
+const SPELLINGS: usize = 12;
 
 const PAGE: Page = Page {
     body: include_str!("../assets/overview.html"),
@@ -17,7 +18,7 @@ const PAGE: Page = Page {
     script: include_str!("../assets/overview.js"),
 };
 
-/// What a page calls an entity type, in each of its languages.
+/// What a page calls an entity or a type, in each of its languages.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Heading {
@@ -45,7 +46,9 @@ struct Ranking<'a> {
 
 #[derive(Serialize)]
 struct Entry<'a> {
-    name: String,
+    name: Heading,
+    /// Its commonest spellings.
+    spellings: Vec<String>,
     /// A paper's number, then its sentence before, at and after the name.
     quotes: Vec<(usize, &'a str, &'a str, &'a str)>,
 }
@@ -72,8 +75,10 @@ pub fn overview(graph: &Graph, headings: &[(&str, &Heading)]) -> String {
         let entities = graph.top(label, TOP).into_iter().map(|entity| {
             let mut mentions: Vec<Mention> = graph.mentions(entity.id).collect();
             mentions.sort_unstable_by_key(|m| (Reverse(m.paper.meta.year), &m.paper.id, m.id));
+            let [zh, en] = entity.names;
             Entry {
-                name: entity.name,
+                name: Heading { zh, en },
+                spellings: graph.spellings(entity.id).into_iter().take(SPELLINGS).collect(),
                 quotes: mentions.into_iter().map(|mention| citations.quote(mention)).collect(),
             }
         });
@@ -81,9 +86,8 @@ pub fn overview(graph: &Graph, headings: &[(&str, &Heading)]) -> String {
         rankings.push(Ranking { heading, total, entities: entities.collect() });
     }
     let paper_count = graph.papers().count();
-    let chinese = graph.papers().filter(|paper| paper.text.contains(is_unspaced)).count();
     PAGE.render(&Data {
-        language: if 2 * chinese > paper_count { "zh" } else { "en" },
+        language: if graph.is_chinese() { "zh" } else { "en" },
         paper_count,
         edge_count: graph.triples().len(),
         rankings,

@@ -1,13 +1,13 @@
 //! What the overview page holds.
 
 use geo_core::{Dictionary, Document, Tagger, Term};
-use geo_kg::{Graph, Relations};
+use geo_kg::{Graph, Naming, Relations};
 use serde_json::{Value, json};
 
 fn data_of(mut papers: Vec<Document>, terms: &[Term]) -> (String, Value) {
     Dictionary::new(terms).unwrap().tag_all(&mut papers).unwrap();
     let mut graph = Graph::default();
-    graph.add_papers(&papers, &Relations::default());
+    graph.add_papers(&papers, &Relations::default(), &Naming::default());
     let page = geo_view::overview(&graph, &[]);
     let data = page.split(r#"type="application/json">"#).nth(1).unwrap().split("</script>").next().unwrap();
     let data = serde_json::from_str(data).unwrap();
@@ -24,7 +24,10 @@ fn it_holds_the_top_fifteen_with_their_sentences() {
         (entities.len(), &data["rankings"][0]["total"], &data["language"]),
         (15, &json!(20), &json!("zh"))
     );
-    assert_eq!((&entities[14]["name"], entities[14]["quotes"].as_array().unwrap().len()), (&json!("M14"), 6));
+    assert_eq!(
+        (&entities[14]["name"]["zh"], entities[14]["quotes"].as_array().unwrap().len()),
+        (&json!("M14"), 6)
+    );
     assert_eq!(entities[0]["quotes"][0], json!([0, "用", "M0", "算。"]));
 }
 

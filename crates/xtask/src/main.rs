@@ -1,4 +1,4 @@
-//! The project's chores: `cargo xtask libtorch | test | lint | bench`.
+//! The project's chores: `cargo xtask libtorch | test | lint | bench | models`.
 
 use std::env;
 use std::ffi::OsStr;
@@ -11,7 +11,8 @@ const USAGE: &str = "usage: cargo xtask COMMAND
   libtorch        fetch libtorch into .libtorch, unless LIBTORCH names your own
   test [ARG...]   run all tests, with and without libtorch
   lint            run rustfmt, Clippy, rustdoc, ruff and mypy
-  bench [ARG...]  compare with the peers; see `cargo xtask bench --help`";
+  bench [ARG...]  compare with the peers; see `cargo xtask bench --help`
+  models DATA     rebuild the ready models; see `cargo xtask models --help`";
 
 /// The version that `tch` is built for.
 const TORCH: &str = "torch==2.16.0";
@@ -29,6 +30,10 @@ fn main() -> Result<()> {
         Some((command, rest)) if command == "test" => test(root, rest),
         Some((command, _)) if command == "lint" => lint(root),
         Some((command, rest)) if command == "bench" => bench(root, rest),
+        Some((command, rest)) if command == "models" => {
+            libtorch(root)?;
+            run(Command::new(PYTHON).arg("models/rebuild.py").args(rest))
+        }
         _ => bail!(USAGE),
     }
 }

@@ -5,7 +5,7 @@ use geo_core::Tagger;
 use geo_pipeline::{Arch, Built, Event, Folder, Source, load_model_on};
 use serde_json::json;
 
-use super::options::{DomainOption, TermOptions};
+use super::options::{DomainOption, TermOptions, warn_of_languages};
 use super::training::{TrainingOptions, arch_parser};
 use crate::input::{Inputs, LOG};
 use crate::output::report;
@@ -14,12 +14,12 @@ use crate::progress::Steps;
 /// Build a knowledge graph and its page from papers, or add papers to one
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  geokg build papers.jsonl -o out\n  geokg build papers.jsonl -o out --terms seeds.tsv --train multi-bigru-crf"
+    after_help = "Examples:\n  geokg build export.txt -o out\n  geokg build papers.jsonl -o out --terms seeds.tsv --train multi-bigru-crf"
 )]
 pub struct Build {
     #[command(flatten)]
     inputs: Inputs,
-    /// The folder for index.html, documents.jsonl and the graph
+    /// The folder for index.html, documents.jsonl, names.csv and the graph
     #[arg(short, long, value_name = "DIR")]
     output: PathBuf,
     #[command(flatten)]
@@ -51,23 +51,24 @@ impl Build {
         let (domain, folder) = (self.domain.load()?, Folder::new(&self.output));
         let corpus = self.inputs.files()?.corpus()?;
 
-        let tagger: Box<dyn Tagger> = if let Some(model) = &self.model {
-            load_model_on(model, device)?
+        let own = domain.tagger()?;
+        let chosen: Option<Box<dyn Tagger>> = if let Some(model) = &self.model {
+            Some(load_model_on(model, device)?)
         } else if self.terms.terms.is_some() || training.is_some() {
             let (terms, dictionary) = self.terms.load(&domain, &corpus)?;
             training
                 .iter_mut()
                 .flat_map(|training| &mut training.weak)
                 .for_each(|weak| weak.terms = terms.as_slice().into());
-            Box::new(dictionary)
+            Some(Box::new(dictionary))
         } else {
-            Box::new(domain.patterns()?)
+            None
         };
         let mut steps = Steps::new();
         let built = geo_pipeline::build(
             corpus,
             &domain,
-            Source { tagger: &*tagger, training },
+            Source { tagger: chosen.as_deref().unwrap_or(&own), training },
             &folder,
             &mut |event| match event {
                 Event::Tagging { done, total } => {
@@ -77,6 +78,7 @@ impl Build {
             },
         )?;
         drop(steps);
+        warn_of_languages(&own);
         self.report(&built, &folder)
     }
 

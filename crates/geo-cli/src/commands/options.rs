@@ -3,9 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-
 use geo_core::{Case, Dictionary, Document, MatchOrder, Model, Term};
-use geo_pipeline::{Device, Domain};
+use geo_pipeline::{Device, Domain, DomainTagger, PassedOver};
+
+use crate::progress::{note, waiting};
 
 #[derive(clap::Args)]
 pub struct DomainOption {
@@ -17,6 +18,18 @@ pub struct DomainOption {
 impl DomainOption {
     pub fn load(&self) -> Result<Domain> {
         Ok(Domain::load(self.domain.as_deref().unwrap_or(Domain::DEFAULT.as_ref()))?)
+    }
+}
+
+/// Warns of the documents that `tagger` had no model for.
+pub fn warn_of_languages(tagger: &DomainTagger) {
+    let PassedOver { count, ids } = tagger.passed_over();
+    if count > 0 {
+        let more = if count > ids.len() { ", …" } else { "" };
+        note(format_args!(
+            "warning: documents left without entities, since the domain has no model for their language: {count} ({}{more})",
+            ids.join(", ")
+        ));
     }
 }
 
@@ -76,7 +89,7 @@ impl DeviceOption {
     }
 
     pub fn load(&self, model: &Path) -> Result<Box<dyn Model>> {
-        let _waiting = crate::progress::waiting("Loading the model");
+        let _waiting = waiting("Loading the model");
         Ok(geo_pipeline::load_model_on(model, self.device())?)
     }
 }

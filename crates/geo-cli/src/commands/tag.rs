@@ -1,15 +1,16 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use geo_core::Tagger;
 
-use super::options::{DeviceOption, DomainOption};
+use super::options::{DeviceOption, DomainOption, warn_of_languages};
 use crate::input::{Inputs, keep_apart};
 use crate::output::DocumentOutput;
 
-/// Find the entities in documents, with a model or a domain's patterns
+/// Find the entities in documents, with a domain's ready models or your own
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  geokg tag papers.jsonl --model model.geokg -o tagged.jsonl")]
+#[command(
+    after_help = "Examples:\n  geokg tag export.ris -o tagged.jsonl\n  geokg tag papers.jsonl --model model.geokg -o tagged.jsonl"
+)]
 pub struct Tag {
     #[command(flatten)]
     inputs: Inputs,
@@ -18,6 +19,9 @@ pub struct Tag {
     /// A model from `geokg train`, or a fine-tuned BERT: its folder, or its name on the hub
     #[arg(long, conflicts_with = "domain")]
     model: Option<PathBuf>,
+    /// Use the domain's patterns and terms instead of its models
+    #[arg(long, conflicts_with = "model")]
+    patterns: bool,
     /// List every entity that the model finds possible, for `distill` or `train` to learn from
     #[arg(long, requires = "model")]
     marginals: bool,
@@ -31,16 +35,22 @@ impl Tag {
     pub fn run(self) -> Result<()> {
         let files = self.inputs.files()?;
         keep_apart(files.paths.iter().chain(&self.model), self.output.output.as_deref())?;
-        if let Some(model) = self.model.as_ref().filter(|_| self.marginals) {
-            let teacher = self.device.load(model)?;
-            return self
-                .output
-                .write_after(files.stream(), "Tagging", |chunk| Ok(geo_pipeline::teach(&*teacher, chunk)?));
+        if let Some(model) = &self.model {
+            let model = self.device.load(model)?;
+            if self.marginals {
+                return self.output.write_after(files.stream(), "Tagging", |chunk| {
+                    Ok(geo_pipeline::teach(&*model, chunk)?)
+                });
+            }
+            return self.output.write(files.stream(), Some(&*model));
         }
-        let tagger: Box<dyn Tagger> = match &self.model {
-            Some(model) => self.device.load(model)?,
-            None => Box::new(self.domain.load()?.patterns()?),
-        };
-        self.output.write(files.stream(), Some(&*tagger))
+        let domain = self.domain.load()?;
+        if self.patterns {
+            return self.output.write(files.stream(), Some(&domain.patterns()?));
+        }
+        let tagger = domain.tagger()?;
+        self.output.write(files.stream(), Some(&tagger))?;
+        warn_of_languages(&tagger);
+        Ok(())
     }
 }

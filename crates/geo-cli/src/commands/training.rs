@@ -65,6 +65,9 @@ pub struct TrainingOptions {
     /// Sentences in a network's step
     #[arg(long, value_name = "N", value_parser = counting_from(1))]
     batch_size: Option<usize>,
+    /// The model leaves out entities that it finds less likely than this [default: 0.5 for crf, else 0.4]
+    #[arg(long, value_name = "P")]
+    min_confidence: Option<f32>,
     /// Store a network's weights in 8 bits, for a quarter of the size
     #[arg(long)]
     int8: bool,
@@ -91,6 +94,7 @@ impl TrainingOptions {
             arch,
             paper: self.paper,
             int8: self.int8,
+            min_confidence: self.min_confidence,
             weak: self.weak.then(|| Weak { rounds: self.rounds, ..Weak::default() }),
             epochs: self.epochs,
             stopping: self.keep_dev_out.then(|| Stopping { closing: 0.0, ..Stopping::default() }),

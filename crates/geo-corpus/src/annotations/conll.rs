@@ -25,12 +25,22 @@ pub(crate) struct Dialect {
     prefixed: Option<bool>,
     /// Entities end with `E` or `S`.
     closed: bool,
+    /// Each line starts with its token's number.
+    numbered: bool,
 }
 
 /// The first and last column. A line with a tag alone after white space has a space as its token.
 fn columns(line: &str) -> Option<(&str, &str)> {
     let line = line.trim_end_matches(BLANKS);
     let (before, tag) = line.rsplit_once(BLANKS)?;
+    // Label Studio lets a type have spaces.
+    let earlier = line.rmatch_indices(BLANKS).map(|(at, _)| (&line[..at], &line[at + 1..]));
+    let spaced = earlier
+        .take(4)
+        .find(|(_, tag)| parse_tag(tag).is_some())
+        .filter(|(_, tag)| tag.starts_with("B-") || tag.starts_with("I-"));
+    let (before, tag) =
+        spaced.filter(|(before, tag)| before.ends_with(" _") && !tag.contains('\t')).unwrap_or((before, tag));
     let separator =
         if before.trim_start().contains('\t') || line[before.len()..].starts_with('\t') { '\t' } else { ' ' };
     let token = before.trim_start_matches(BLANKS).split(separator).next()?.trim_end_matches(BLANKS);
@@ -55,7 +65,12 @@ fn parse_tag(tag: &str) -> Option<Tag<&str>> {
 pub(crate) fn recognise(head: &[&str], extension: &str) -> Option<Dialect> {
     let is_data = |line: &&&str| !line.starts_with(DOCUMENT_START) && !is_comment(line);
     let lines: Vec<&str> = head.iter().filter(is_data).copied().collect();
-    let rows: Vec<_> = lines.iter().filter_map(|line| columns(line)).collect();
+    let numbered = lines.len() > 1
+        && lines.iter().all(|line| without_number(line).is_some_and(|rest| rest.contains(BLANKS)));
+    let rows: Vec<_> = lines
+        .iter()
+        .filter_map(|line| columns(without_number(line).filter(|_| numbered).unwrap_or(line)))
+        .collect();
     let tags: Vec<_> = rows.iter().filter_map(|(_, tag)| parse_tag(tag)).collect();
     let prefixed = tags.iter().flatten().count();
     let single = rows.iter().filter(|(token, _)| token.chars().count() == 1).count();
@@ -75,7 +90,12 @@ pub(crate) fn recognise(head: &[&str], extension: &str) -> Option<Dialect> {
         characters: 100 * single >= 98 * rows.len(),
         prefixed: (prefixed > 0 || rows.len() > tags.len()).then_some(prefixed >= rows.len() - tags.len()),
         closed: tags.iter().flatten().any(|(position, _)| position.closes()),
+        numbered,
     })
+}
+
+fn without_number(line: &str) -> Option<&str> {
+    line.split_once(BLANKS).filter(|(number, _)| number.parse::<u16>().is_ok()).map(|(_, rest)| rest)
 }
 
 fn is_comment(line: &str) -> bool {
@@ -113,7 +133,10 @@ impl Parser<'_> {
         let mut draft = Draft::default();
         let mut sentence = Vec::new();
         while let Some((number, text)) = self.lines.next_line()? {
-            let line = Line { number, text: text.to_owned() };
+            let line = Line {
+                number,
+                text: without_number(text).filter(|_| self.dialect.numbered).unwrap_or(text).to_owned(),
+            };
             let starts_document = line.text.starts_with(DOCUMENT_START);
             let blank = line.text.trim().is_empty();
             if starts_document || blank {

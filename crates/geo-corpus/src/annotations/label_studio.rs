@@ -8,6 +8,7 @@ use serde_json::{Map, Value, json};
 use super::Place;
 use super::losses::{Losses, Part};
 use super::offsets::{Link, Mark, Offsets, Unit, annotate, fragments, plain, range};
+use crate::Field;
 use crate::record::{self, Fault};
 
 const MODEL: &str = "geokg";
@@ -44,7 +45,7 @@ pub(super) fn read(mut fields: Map<String, Value>, place: &Place) -> Result<Docu
     if let Some(values) = short_results(&fields).and_then(|name| fields.remove(&name)) {
         fields.retain(|key, _| !BOOKKEEPING.contains(&key.as_str()));
         let marks: Vec<_> = items(&values).flat_map(|value| marks(&Value::Null, value)).collect();
-        let mut document = document(fields, &marks)?;
+        let mut document = document(fields, &marks, place)?;
         return annotate(&mut document, &marks, Vec::new(), UNITS).map(|()| document);
     }
     let task = Value::Object(fields);
@@ -84,7 +85,7 @@ pub(super) fn read(mut fields: Map<String, Value>, place: &Place) -> Result<Docu
     }
     let mut data = task["data"].as_object().cloned().unwrap_or_default();
     data.entry("id").or_insert_with(|| task["id"].clone());
-    let mut document = document(data, &found)?;
+    let mut document = document(data, &found, place)?;
     if chosen.is_some() {
         annotate(&mut document, &found, links, UNITS)?;
     }
@@ -104,7 +105,7 @@ pub(super) fn read(mut fields: Map<String, Value>, place: &Place) -> Result<Docu
 }
 
 /// A project chooses the text's key, so take the longest string that has the marks' surfaces.
-fn document(mut data: Map<String, Value>, marks: &[Mark]) -> Result<Document, Fault> {
+fn document(mut data: Map<String, Value>, marks: &[Mark], place: &Place) -> Result<Document, Fault> {
     let fitness = |(key, value): (&String, &Value)| {
         let text = value.as_str()?;
         let held = marks
@@ -112,10 +113,19 @@ fn document(mut data: Map<String, Value>, marks: &[Mark]) -> Result<Document, Fa
             .take(20)
             .filter(|mark| mark.surface.as_ref().is_some_and(|surface| text.contains(surface)))
             .count();
-        Some((held, key == "text", text.len(), key.clone()))
+        Some((
+            held,
+            *key == *place.text_key.borrow(),
+            Field::named(key) == Some(Field::Text),
+            text.len(),
+            key.clone(),
+        ))
     };
     if let Some((.., key)) = data.iter().filter_map(fitness).max() {
         let text = data.remove(&key).unwrap_or_default();
+        if !marks.is_empty() {
+            place.text_key.replace(key);
+        }
         let other = data.insert("text".into(), text);
         data.extend(other.map(|other| ("text_as_given".to_owned(), other)));
     }

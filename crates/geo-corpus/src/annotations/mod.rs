@@ -8,6 +8,7 @@ mod label_studio;
 mod losses;
 mod offsets;
 
+use std::cell::RefCell;
 use std::io::{self, Write};
 use std::path::Path;
 
@@ -55,11 +56,13 @@ impl Format {
     }
 }
 
-/// Tells the log of something at a record's place.
+/// Where a record stands in its file.
 pub(crate) struct Place<'a> {
     pub log: &'a Log,
     pub path: &'a Path,
     pub line: usize,
+    /// The key that held the text of the file's last task with labels.
+    pub text_key: &'a RefCell<String>,
 }
 
 impl Place<'_> {

@@ -12,20 +12,27 @@ fn cells(line: &str, separator: char) -> Vec<String> {
 }
 
 /// The separator under which a line near the top names the most fields. In a file that does not
-/// call itself a table, that must be two.
+/// call itself a table, that must be two, and over a row like it: prose lists fields too.
 pub(crate) fn recognise(head: &[&str], extension: &str, named: &[(Field, String)]) -> Option<char> {
     let is_table = ["csv", "tsv", "tab", "xls"].contains(&extension) || !named.is_empty();
-    let known = |separator| {
-        let top =
-            head.iter().take(REACH).filter(|line| line.len() < 1 << 14).map(|line| cells(line, separator));
-        top.filter_map(|cells| Some((Header::new(&cells, named)?.known(), cells.len()))).max()
+    let score = |separator: char, index: usize| {
+        let heading = cells(head.get(index).filter(|line| line.len() < 1 << 14)?, separator);
+        let known = Header::new(&heading, named)?.known();
+        let is_name = |cell: &String| cell.len() < 60 && !cell.ends_with(['.', '。']) || separator == '\t';
+        let is_row = |line: &&str| {
+            cells(line, separator).len() >= heading.len() || line.contains(&format!("{separator}\""))
+        };
+        let is_sure = known > 1
+            && separator.is_ascii()
+            && heading.iter().all(is_name)
+            && head.get(index + 1).is_some_and(is_row);
+        (is_table || is_sure).then_some(((known, heading.len()), separator))
     };
-    let (score, separator) = SEPARATORS
+    let scores = SEPARATORS
         .into_iter()
         .rev()
-        .filter_map(|separator| Some((known(separator)?, separator)))
-        .max_by_key(|&(score, _)| score)?;
-    (is_table || score.0 > 1).then_some(separator)
+        .flat_map(|separator| (0..REACH).filter_map(move |index| score(separator, index)));
+    scores.max_by_key(|&(score, _)| score).map(|(_, separator)| separator)
 }
 
 /// For a message that lists the columns.

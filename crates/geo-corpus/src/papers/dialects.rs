@@ -1,7 +1,9 @@
 //! The tagged export formats, which differ mostly in their tags.
 
+use geo_core::is_unspaced;
+
 use super::Field::{self, Abstract, Affiliations, Authors, Doi, Journal, Keywords, Title, Year};
-use super::field::{Slot, slot_named};
+use super::field::{Slot, slot_named, squeezed};
 
 pub(crate) struct Dialect {
     /// A line's tag and value, if it has a tag.
@@ -40,6 +42,10 @@ fn after_colon(rest: &str) -> Option<&str> {
 /// A wrapped line may start with any two letters, so only these are tags.
 const REFWORKS_TAGS: &str = "RT SR ID A1 A2 A3 A4 A5 A6 T1 T2 T3 JF JO YR FD VO vo IS SP OP K1 AB NO ED PB PP U1 U2 U3 U4 U5 AD SN CN CL LA DS LK DO UL OT AV AN DB IP RD ST SL LL CR WT WV WP OL SF";
 
+/// Abstracts have headings in the same brackets.
+const VIP_TAGS: &str =
+    "序号 题名 篇名 作者 机构 刊名 出处 关键词 文摘 摘要 分类号 基金 issn号 cn号 馆藏号 网址 doi 年份";
+
 pub(super) static WEB_OF_SCIENCE: &Dialect = &DIALECTS[2];
 
 pub(super) static DIALECTS: [Dialect; 8] = [
@@ -47,11 +53,11 @@ pub(super) static DIALECTS: [Dialect; 8] = [
     Dialect {
         split: |line| {
             let (tag, rest) = short_tag(line.trim_ascii_start())?;
-            let value = rest.strip_prefix("  -").or_else(|| {
-                rest.strip_prefix(" - ")
-                    .filter(|_| ["TY", "TI", "T1", "AB", "AU", "PY", "KW", "DO"].contains(&tag))
-            });
-            Some((tag, value?))
+            let dashed = rest.trim_start_matches([' ', '\u{A0}']);
+            // One space is how a wrapped line could start, too.
+            let is_spaced = rest.len() - dashed.len() > 1
+                || (rest != dashed && ["TY", "TI", "T1", "AB", "AU", "PY", "KW", "DO", "ER"].contains(&tag));
+            Some((tag, dashed.strip_prefix(['-', '–', '—']).filter(|_| is_spaced)?))
         },
         openers: &["TY"],
         tags: &[
@@ -160,10 +166,11 @@ pub(super) static DIALECTS: [Dialect; 8] = [
         split: |line| {
             let (tag, value) = line.trim_start().split_once([':', '：'])?;
             let (english, chinese) = tag.split_once('-').unwrap_or((tag, ""));
-            let is_name = english.starts_with(char::is_uppercase)
+            let is_name = english.len() > 1
+                && english.starts_with(char::is_uppercase)
                 && english.chars().all(|c| c.is_ascii_alphabetic() || c == '/');
-            let is_pair = chinese.chars().count() <= 10
-                && (chinese.contains(geo_core::is_unspaced) || chinese == english || chinese == "网址");
+            let is_pair =
+                chinese.chars().count() <= 10 && (chinese.starts_with(is_unspaced) || chinese == english);
             (is_name && (is_pair || ["DataType", "Link"].contains(&tag))).then_some((english, value))
         },
         openers: &["SrcDatabase", "DataType"],
@@ -173,7 +180,10 @@ pub(super) static DIALECTS: [Dialect; 8] = [
     // VIP
     Dialect {
         split: |line| {
-            line.trim_start().strip_prefix('【')?.split_once('】').filter(|(tag, _)| tag.chars().count() > 2)
+            line.trim_start()
+                .strip_prefix('【')?
+                .split_once('】')
+                .filter(|(tag, _)| VIP_TAGS.split(' ').any(|known| known == squeezed(tag)))
         },
         openers: &["序  号", "序　号", "序 号"],
         tags: &[],

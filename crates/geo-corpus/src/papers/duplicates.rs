@@ -9,8 +9,8 @@ use super::{Field, Paper, year};
 
 /// A title of fewer bytes of letters, such as 前言, identifies nothing by itself.
 const TELLING_TITLE: usize = 24;
-/// Abstracts are compared by this many letters, since databases add their own endings.
-const OPENING: usize = 40;
+/// Two abstracts are one if the longer has this share of the shorter: databases add their own endings.
+const SHARED: f64 = 0.9;
 /// A record is compared with at most this many others of its title.
 const MOST_NAMESAKES: usize = 64;
 
@@ -21,7 +21,7 @@ pub(super) struct Key {
     lacks_doi: bool,
     doi: u64,
     year: Reverse<i16>,
-    opening: u32,
+    summary: u32,
     /// A bit for each word of the first author's name, which may come in any order.
     author: u64,
     journal: u32,
@@ -32,56 +32,52 @@ fn hash(text: &[u8]) -> u64 {
     if text.is_empty() { 0 } else { xxh3_64(text) }
 }
 
-/// The first `most` letters and digits, without case or accents.
-fn letters(text: &str, most: usize) -> Vec<u8> {
-    let text = &text[..text.floor_char_boundary(most.saturating_mul(6))];
+/// The letters and digits, without case or accents.
+fn letters(text: &str) -> Vec<u8> {
     if text.is_ascii() {
         return text
             .bytes()
             .filter(u8::is_ascii_alphanumeric)
-            .take(most)
             .map(|byte| byte.to_ascii_lowercase())
             .collect();
     }
     let is_letter = |c: &char| c.is_alphanumeric() && !('\u{300}'..='\u{36F}').contains(c);
-    fold(text).chars().filter(is_letter).take(most).collect::<String>().into()
+    fold(text).chars().filter(is_letter).collect::<String>().into()
 }
 
 impl Key {
     pub fn of(paper: &Paper) -> Self {
-        let title = letters(
-            &paper[if paper[Field::Title].is_empty() { Field::Abstract } else { Field::Title }],
-            usize::MAX,
-        );
+        let title =
+            letters(&paper[if paper[Field::Title].is_empty() { Field::Abstract } else { Field::Title }]);
         let author = paper[Field::Authors].lines().next().unwrap_or_default();
         let words = author.split(|c| matches!(c, ' ' | ',' | '.' | '-') && !author.starts_with(is_unspaced));
-        let words = words.map(|word| letters(word, usize::MAX)).filter(|word| word.len() > 1);
+        let words = words.map(|word| letters(word)).filter(|word| word.len() > 1);
         Self {
             // Rows that a user gave different ids are different, unless their DOI says otherwise.
             title: hash(&title) ^ hash(paper[Field::Id].as_bytes()),
             lacks_doi: paper[Field::Doi].is_empty(),
             doi: hash(paper[Field::Doi].to_ascii_lowercase().as_bytes()),
             year: Reverse(year(&paper[Field::Year]).unwrap_or_default() as i16),
-            opening: hash(&letters(&paper[Field::Abstract], OPENING)) as u32,
+            summary: hash(paper[Field::Abstract].as_bytes()) as u32,
             author: words.fold(0, |bits, word| bits | 1 << (hash(&word) % 64)),
-            journal: hash(&letters(&paper[Field::Journal], OPENING)) as u32,
+            journal: hash(&letters(&paper[Field::Journal])) as u32,
             telling: title.len() >= TELLING_TITLE,
         }
     }
 
     /// For two records of one title, of which one has no DOI.
-    fn agrees_with(&self, other: &Self) -> bool {
+    fn agrees_with(&self, other: &Self, are_alike: impl FnOnce() -> bool) -> bool {
         let compare = |a: u64, b: u64, same: bool| (a != 0 && b != 0).then_some(same);
         let (a, b) = (self.year.0, other.year.0);
         let year = compare(a as u64, b as u64, a == b);
         let author = compare(self.author, other.author, self.author & other.author != 0);
-        let opening = compare(self.opening.into(), other.opening.into(), self.opening == other.opening);
-        match (opening, author, year) {
+        let summary =
+            (self.summary != 0 && other.summary != 0).then(|| self.summary == other.summary || are_alike());
+        match (summary, author, year) {
             _ if self == other => true,
             // A paper often appears online in the year before its issue.
             (Some(true), ..) => year != Some(false) || (a - b).abs() == 1,
-            (_, Some(false), _) | (_, _, Some(false)) => false,
-            (Some(false), author, _) => self.telling && author.is_some(),
+            (Some(false), ..) | (_, Some(false), _) | (_, _, Some(false)) => false,
             (None, ..) => {
                 self.telling || (author.is_some() && year.is_some() && self.journal == other.journal)
             }
@@ -89,8 +85,17 @@ impl Key {
     }
 }
 
-/// For each key, the index of the first of its paper.
-pub(super) fn firsts(keys: &[Key]) -> Vec<usize> {
+fn are_alike(a: &Paper, b: &Paper) -> bool {
+    let mut both = [a, b].map(|paper| letters(&paper[Field::Abstract]));
+    both.sort_by_key(Vec::len);
+    let [shorter, longer] = both.each_ref().map(|letters| letters.windows(both[0].len().clamp(1, 6)));
+    let (count, held): (_, foldhash::HashSet<_>) = (shorter.len(), longer.collect());
+    shorter.filter(|piece| held.contains(piece)).count() as f64 >= SHARED * count as f64
+}
+
+/// For each key, the index of the first of its paper. `paper` is asked only for a few.
+pub(super) fn firsts(keys: &[Key], mut paper: impl FnMut(usize) -> Option<Paper>) -> Vec<usize> {
+    let mut are_alike = |a, b| paper(a).zip(paper(b)).is_some_and(|(a, b)| are_alike(&a, &b));
     let (mut groups, mut order): (Vec<_>, Vec<_>) = (0..keys.len()).map(|index| (index, index)).unzip();
     order.sort_unstable_by_key(|&index| keys[index].doi);
     for same in order.chunk_by(|&a, &b| keys[a].doi == keys[b].doi && !keys[a].lacks_doi) {
@@ -102,7 +107,8 @@ pub(super) fn firsts(keys: &[Key]) -> Vec<usize> {
             namesakes.iter().enumerate().skip(1).filter(|&(_, &index)| keys[index].lacks_doi)
         {
             let earlier = namesakes[..place].iter().rev().take(MOST_NAMESAKES);
-            let mut agreeing = earlier.filter(|&&other| keys[other].agrees_with(&keys[index]));
+            let mut agreeing =
+                earlier.filter(|&&other| keys[other].agrees_with(&keys[index], || are_alike(other, index)));
             // One that could be either of two papers is neither.
             if let Some(&nearest) = agreeing.next()
                 && (keys[nearest] == keys[index] || agreeing.all(|&other| groups[other] == groups[nearest]))
@@ -134,9 +140,12 @@ pub(super) fn merge(a: Paper, b: Paper) -> Paper {
 /// For each document, the index of the first that is the same paper: one with its DOI, or with its
 /// title and nothing against it. A document with an id of its own is only itself.
 pub fn same_papers<'a>(documents: impl IntoIterator<Item = &'a Document>) -> Vec<usize> {
-    let is_paper = |document: &&Document| document.meta.title.is_some();
-    let key = |document| Key::of(&Some(document).filter(is_paper).and_then(Paper::of).unwrap_or_default());
-    firsts(&documents.into_iter().map(key).collect::<Vec<_>>())
+    let documents: Vec<_> = documents.into_iter().collect();
+    let paper = |index: usize| {
+        Some(documents[index]).filter(|document| document.meta.title.is_some()).and_then(Paper::of)
+    };
+    let keys: Vec<_> = (0..documents.len()).map(|index| Key::of(&paper(index).unwrap_or_default())).collect();
+    firsts(&keys, paper)
 }
 
 /// One unlabelled document with the fields of two that [`same_papers`] pairs.

@@ -39,8 +39,8 @@ const NAMES: [(Field, &str, &str); Field::COUNT] = [
     ),
     (
         Field::Authors,
-        "authors author 作者",
-        "authorfullnames authornames firstauthors 著者 作者姓名 发明人 第一作者",
+        "authorfullnames authors author 作者",
+        "authornames firstauthors 著者 作者姓名 发明人 第一作者",
     ),
     (
         Field::Affiliations,
@@ -64,7 +64,7 @@ const NAMES: [(Field, &str, &str); Field::COUNT] = [
     ),
     (Field::Doi, "doi", "doilink openurllink"),
     (Field::Id, "id 编号", ""),
-    (Field::Text, "text 正文 文本", "content body fulltext sentence description 全文 内容 句子 描述"),
+    (Field::Text, "text 正文 文本 全文 fulltext", "content body sentence description 内容 句子 描述"),
 ];
 
 static SLOTS: LazyLock<HashMap<&str, Slot>> = LazyLock::new(|| {

@@ -1,6 +1,15 @@
 //! Authors, affiliations and keywords, from however they were listed to a line each.
 
+use std::sync::LazyLock;
+
 use geo_core::is_unspaced;
+use regex::Regex;
+
+static NUMBERED: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\[[0-9]{1,2}\]").expect("a valid pattern"));
+static PINYIN: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?i)^(?:(?:[zcs]h|[b-df-hj-np-tw-z])?[aeiouvü]{1,3}(?:ng?|r)?[ ,'-]*){2,4}$")
+        .expect("a valid pattern")
+});
 
 const COMMAS: [char; 3] = [',', '，', '、'];
 
@@ -35,10 +44,14 @@ fn distinct<'a>(items: impl IntoIterator<Item = &'a str>) -> String {
 
 /// Chinese items may be parted by commas, or by spaces unless those only pad one name.
 fn chinese_items(item: &str) -> Vec<&str> {
-    let is_word = |word: &str| word.contains(is_unspaced) && word.chars().nth(1).is_some();
     let parts = item.split(COMMAS).flat_map(|part| {
-        let spaced = part.split_whitespace().all(is_word);
-        part.split(move |c: char| spaced && c.is_whitespace())
+        let beside_chinese = |&at: &usize| {
+            part[..at].ends_with(is_unspaced) || part[at..].trim_start().starts_with(is_unspaced)
+        };
+        let spaces = part.match_indices(char::is_whitespace).map(|(at, _)| at).filter(beside_chinese);
+        let cuts: Vec<_> = [0].into_iter().chain(spaces).chain([part.len()]).collect();
+        let words: Vec<_> = cuts.array_windows().map(|&[start, end]| part[start..end].trim()).collect();
+        if words.iter().any(|word| word.chars().count() == 1) { vec![part] } else { words }
     });
     parts.collect()
 }
@@ -55,10 +68,12 @@ pub(super) fn keywords(list: &str, itemised: bool) -> String {
 
 /// Without the numbers and the `authors` that some databases put first, or entries for contact.
 pub(super) fn affiliations(list: &str, authors: &str) -> String {
+    let is_address = |text: &str| text.contains('@') && !text.contains(' ');
     let is_contact = |item: &str| {
         item.contains(" Author)")
-            || item.rsplit(": ").next().is_some_and(|last| last.contains('@') && !last.contains(' '))
+            || item.split_once(": ").is_some_and(|(name, rest)| name.len() < 40 && is_address(rest))
     };
+    let list = &NUMBERED.replace_all(list, "\n");
     distinct(items(list).into_iter().filter(|item| !is_contact(item)).map(|item| {
         let item =
             item.strip_prefix('[').and_then(|rest| rest.split_once(']')).map_or(item, |(_, place)| place);
@@ -81,12 +96,10 @@ pub(super) fn authors(list: &str, itemised: bool) -> String {
             _ => names.push(item),
         }
     }
-    // Wanfang follows the names with their pinyin.
-    let chinese = names.iter().take_while(|name| name.contains(is_unspaced)).count();
-    if 2 * chinese == names.len()
-        && names[chinese..].iter().all(|name| name.split(' ').any(|word| word.len() > 1 && is_initials(word)))
-    {
-        names.truncate(chinese);
+    // Wanfang gives each name in pinyin too.
+    let chinese = names.iter().filter(|name| name.contains(is_unspaced)).count();
+    if chinese > 0 && names.iter().filter(|name| PINYIN.is_match(name)).count() == chinese {
+        names.retain(|name| !PINYIN.is_match(name));
     }
     lines(names.into_iter().map(|name| name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '*')))
 }

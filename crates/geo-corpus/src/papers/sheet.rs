@@ -43,9 +43,14 @@ impl Header {
         let mut slots: Vec<_> = keys.iter().map(|key| chosen(key).or_else(|| usual(key))).collect();
         let holds =
             |slots: &[Option<Slot>], wanted| slots.iter().flatten().any(|&(field, _)| field == wanted);
-        if holds(&slots, Field::Abstract) && named.iter().all(|&(field, _)| field != Field::Text) {
-            slots.iter_mut().for_each(|slot| _ = slot.take_if(|(field, _)| *field == Field::Text));
-        }
+        // Beside an abstract, a column such as `description` is not the text. Nor is a second one.
+        let plain =
+            if holds(&slots, Field::Abstract) { Field::Text.plain_names().count() as u8 } else { u8::MAX };
+        let best = slots.iter().flatten().filter(|slot| slot.0 == Field::Text).map(|slot| slot.1).min();
+        slots.iter_mut().for_each(|slot| {
+            _ = slot
+                .take_if(|&mut (field, rank)| field == Field::Text && (rank >= plain || Some(rank) != best))
+        });
         let complete = named.iter().all(|(_, name)| has(&squeezed(name)));
         let others = if ACCESSIONS.iter().any(|key| has(key)) { Vec::new() } else { cells.to_vec() };
         (complete && slots.iter().flatten().any(|(field, _)| field.has_text()))
@@ -54,6 +59,11 @@ impl Header {
 
     pub fn known(&self) -> usize {
         self.slots.iter().flatten().count()
+    }
+
+    fn is_of_papers(&self) -> bool {
+        let has = |wanted| self.slots.iter().flatten().any(|&(field, _)| field == wanted);
+        has(Field::Title) && (has(Field::Abstract) || has(Field::Journal))
     }
 
     fn draft(&self, number: usize, cells: Vec<String>) -> Draft {
@@ -160,8 +170,11 @@ pub(crate) fn in_page<'a>(
     let rows: Vec<Row> =
         (1..).zip(page.structure().tables.iter().flat_map(|table| &table.rows).map(cells)).collect();
     let tabled: usize = rows.iter().flat_map(|(_, cells)| cells).map(String::len).sum();
-    let is_header =
-        |(_, cells): &Row| Header::new(cells, &reader.columns).is_some_and(|header| header.known() > 1);
-    let is_export = is_table || (2 * tabled > page.text().len() && rows.iter().take(REACH).any(is_header));
+    let is_header = |(_, cells): &Row| {
+        Header::new(cells, &reader.columns)
+            .is_some_and(|header| header.is_of_papers() || !reader.columns.is_empty())
+    };
+    let is_export =
+        is_table || (10 * tabled > 7 * page.text().len() && rows.iter().take(REACH).any(is_header));
     is_export.then(|| read(reader, path, rows.into_iter().map(Ok))).transpose()
 }

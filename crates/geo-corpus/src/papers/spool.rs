@@ -48,11 +48,7 @@ impl Spool {
 
     /// Each paper once, where its first record stood.
     pub fn merged(self, log: &Log) -> Result<impl Iterator<Item = Result<Document>> + use<>> {
-        let (firsts, starts) = (firsts(&self.keys), self.starts);
-        let mut order: Vec<usize> = (0..firsts.len()).collect();
-        order.sort_by_key(|&index| firsts[index]);
-        log.tally().summary.merged += order.iter().filter(|&&index| firsts[index] != index).count();
-
+        let starts = self.starts;
         let mut file = self.file.into_inner().map_err(|error| fault(error.into_error()))?;
         file.rewind().map_err(fault)?;
         let (mut file, mut position, mut text) = (BufReader::with_capacity(BUFFER / 4, file), 0, Vec::new());
@@ -64,6 +60,12 @@ impl Spool {
             let mut values = str::from_utf8(&text).map_err(io::Error::other)?.split('\0');
             Ok(Paper(std::array::from_fn(|_| values.next().unwrap_or_default().to_owned())))
         };
+        // A read that fails here fails again below.
+        let firsts = firsts(&self.keys, |index| read(index).ok());
+        let mut order: Vec<usize> = (0..firsts.len()).collect();
+        order.sort_by_key(|&index| firsts[index]);
+        log.tally().summary.merged += order.iter().filter(|&&index| firsts[index] != index).count();
+
         let mut order = order.into_iter().peekable();
         let mut next = move || -> io::Result<Option<Document>> {
             let Some(first) = order.next() else { return Ok(None) };

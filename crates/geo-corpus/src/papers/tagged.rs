@@ -27,7 +27,9 @@ pub(crate) fn recognise(head: &[&str]) -> Option<&'static Dialect> {
             .take(REACH)
             .filter_map(|line| (dialect.split)(line))
             .any(|(tag, _)| dialect.openers.contains(&tag));
-        let bare = has(Field::Title) && has(Field::Abstract) && (dialect.split)(head[0]).is_some();
+        let bare = has(Field::Title)
+            && has(Field::Abstract)
+            && (dialect.split)(head[0]).is_some_and(|(tag, _)| tag.is_ascii());
         ((opens && (has(Field::Title) || has(Field::Abstract) || has(Field::Authors)))
             || (bare && tags.len() > 1))
             .then_some((opens, tags.len()))

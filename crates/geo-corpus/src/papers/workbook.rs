@@ -1,5 +1,7 @@
 //! Excel and OpenDocument workbooks.
 
+use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::io::{Cursor, Write};
 use std::path::Path;
 use std::sync::LazyLock;
@@ -14,8 +16,6 @@ use crate::source::Archive;
 use crate::typography::Script;
 use crate::{Error, Reader, Result};
 
-const STRINGS: &str = "xl/sharedStrings.xml";
-
 static SCRIPTED_RUN: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r#"(<vertAlign val="(super|sub)script" ?/>(?:<[^t/][^>]*>)*</rPr><t[^>]*>)([^<]*)"#)
         .expect("a valid pattern")
@@ -23,23 +23,35 @@ static SCRIPTED_RUN: LazyLock<Regex> = LazyLock::new(|| {
 
 /// The workbook with raised and lowered text spelt out, if it has any: calamine drops formatting.
 pub(crate) fn with_scripts(archive: &mut Archive) -> Result<Option<Vec<u8>>> {
-    let strings = archive.part(STRINGS)?;
     let spell = |run: &Captures| {
         let script = if &run[2] == "super" { Script::Raised } else { Script::Lowered };
         [&run[1], &script.apply(&run[3])].concat()
     };
-    let std::borrow::Cow::Owned(strings) = SCRIPTED_RUN.replace_all(&strings, spell) else { return Ok(None) };
+    let mut changed = BTreeMap::new();
+    for index in 0..archive.zip.len() {
+        let name = archive.zip.name_for_index(index).and_then(Result::ok).unwrap_or_default().into_owned();
+        if name.ends_with(".xml")
+            && (name.starts_with("xl/worksheets/") || name == "xl/sharedStrings.xml")
+            && let Cow::Owned(xml) = SCRIPTED_RUN.replace_all(&archive.part(&name)?, spell)
+        {
+            changed.insert(index, (name, xml));
+        }
+    }
+    if changed.is_empty() {
+        return Ok(None);
+    }
     let mut rewrite = || -> zip::result::ZipResult<_> {
         let mut copy = ZipWriter::new(Cursor::new(Vec::new()));
-        let replaced = archive.zip.index_for_name(STRINGS);
-        for index in (0..archive.zip.len()).filter(|&index| Some(index) != replaced) {
+        for index in (0..archive.zip.len()).filter(|index| !changed.contains_key(index)) {
             copy.raw_copy_file(archive.zip.by_index_raw(index)?)?;
         }
-        copy.start_file(
-            STRINGS,
-            SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored),
-        )?;
-        copy.write_all(strings.as_bytes())?;
+        for (name, xml) in changed.values() {
+            copy.start_file(
+                name,
+                SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored),
+            )?;
+            copy.write_all(xml.as_bytes())?;
+        }
         Ok(copy.finish()?.into_inner())
     };
     rewrite().map(Some).map_err(|error| Error::damaged(archive.path, error))
@@ -48,8 +60,13 @@ pub(crate) fn with_scripts(archive: &mut Archive) -> Result<Option<Vec<u8>>> {
 fn text(cell: &Data) -> String {
     match cell {
         Data::DateTime(date) => {
-            let (year, month, day, ..) = date.to_ymd_hms_milli();
-            format!("{year}-{month:02}-{day:02}")
+            let (year, month, day, hour, minute, ..) = date.to_ymd_hms_milli();
+            let (day, time) = (format!("{year}-{month:02}-{day:02}"), format!("{hour:02}:{minute:02}"));
+            match date.as_f64() {
+                ..1.0 => time,
+                days if days.fract() == 0.0 => day,
+                _ => format!("{day} {time}"),
+            }
         }
         Data::Error(_) => String::new(),
         other => other.to_string().trim().to_owned(),

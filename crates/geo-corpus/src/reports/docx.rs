@@ -15,19 +15,19 @@ pub(crate) const BODY: &str = "word/document.xml";
 /// What is deleted, moved away, a second copy for older programs, or a former format.
 const UNSEEN: &[&str] =
     &["del", "moveFrom", "Fallback", "rPrChange", "pPrChange", "tcPrChange", "tabs", "rt"];
-/// Codes of the Symbol font, and what they show.
-const SYMBOLS: [(u8, &str); 10] = [
-    (0xB4, "×"),
-    (0xB0, "°"),
-    (0xB1, "±"),
-    (0xD0, "∠"),
-    (0xA3, "≤"),
-    (0xB3, "≥"),
-    (0x7E, "~"),
-    (0x2D, "-"),
-    (0x6D, "μ"),
-    (0x6A, "φ"),
-];
+/// Codes of the Symbol font, and what they show. Its digits and most marks are ASCII's.
+const SYMBOL_FONT: [&str; 2] =
+    ["abcdefghijklmnopqrstuvwxyzDFGLPQSWY´°±Ð£³»¢", "αβχδεφγηιϕκλμνοπθρστυϖωξψζΔΦΓΛΠΘΣΩΨ×°±∠≤≥≈′"];
+
+/// Word moves a symbol font's codes into the private use area, or leaves them.
+fn symbol(code: char) -> char {
+    let code = if ('\u{F020}'..='\u{F0FF}').contains(&code) { char::from(code as u8) } else { code };
+    SYMBOL_FONT[0]
+        .chars()
+        .zip(SYMBOL_FONT[1].chars())
+        .find(|&(own, _)| own == code)
+        .map_or(code, |(_, shown)| shown)
+}
 
 enum Node<'a> {
     Start(&'a str, &'a BytesStart<'a>),
@@ -133,6 +133,8 @@ struct Body {
     formula: Script,
     /// Whether the run is raised by hand.
     shifted: bool,
+    in_symbols: bool,
+    hidden: bool,
     in_text: bool,
 }
 
@@ -140,7 +142,8 @@ impl Body {
     fn visit(&mut self, node: Node) {
         match node {
             Node::Start(name, tag) => self.start(name, tag),
-            Node::Text(text) if self.in_text => {
+            Node::Text(text) if self.in_text && !self.hidden => {
+                let text = if self.in_symbols { &text.chars().map(symbol).collect::<String>() } else { text };
                 let by_hand = (self.shifted && text.len() <= 3).then_some(Script::Raised);
                 self.draft.write(text, self.run.script.or(by_hand).unwrap_or(self.formula));
             }
@@ -164,7 +167,7 @@ impl Body {
                 draft.end_paragraph(Role::Body);
                 self.paragraphs.push(Format::default());
             }
-            ("r", _) => (self.run, self.shifted) = (Format::default(), false),
+            ("r", _) => (self.run, self.shifted, self.in_symbols, self.hidden) = Default::default(),
             ("t", _) => self.in_text = true,
             ("sup", _) => self.formula = Script::Raised,
             ("sub", _) => self.formula = Script::Lowered,
@@ -185,11 +188,12 @@ impl Body {
                 }
             }
             ("noBreakHyphen", _) => draft.write("-", self.run.script.unwrap_or_default()),
+            ("rFonts", _) => self.in_symbols = attribute(tag, "ascii") == "Symbol",
+            ("vanish", _) => self.hidden = !["0", "false"].contains(&&*value()),
             ("sym", _) => {
-                let code = u16::from_str_radix(&attribute(tag, "char"), 16).unwrap_or_default() as u8;
-                let known =
-                    SYMBOLS.iter().find(|symbol| symbol.0 == code && attribute(tag, "font") == "Symbol");
-                draft.write(known.map_or("\u{FFFD}", |symbol| symbol.1), Script::Level);
+                let code = u32::from_str_radix(&attribute(tag, "char"), 16).ok().and_then(char::from_u32);
+                let shown = code.filter(|_| attribute(tag, "font") == "Symbol").map_or('\u{FFFD}', symbol);
+                draft.write(shown.encode_utf8(&mut [0; 4]), Script::Level);
             }
             ("tbl", _) => draft.start_table(),
             ("tr", _) => draft.start_row(),

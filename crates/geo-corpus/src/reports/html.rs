@@ -1,10 +1,12 @@
 //! HTML, and Markdown by way of it.
 
 use std::path::Path;
+use std::sync::LazyLock;
 
 use geo_core::Document;
 use html5gum::{DefaultEmitter, StartTag, Token, Tokenizer};
 use pulldown_cmark::{Options, Parser};
+use regex::{Captures, Regex};
 
 use super::draft::{Draft, Gap, Role};
 use super::grid::Extent;
@@ -39,6 +41,22 @@ const BLOCKS: &[&str] = &[
 const UNSEEN: &[&str] =
     &["script", "style", "noscript", "template", "svg", "nav", "select", "button", "xml", "title", "rt"];
 
+/// Markdown would take the stars of `3*4*5 m` for emphasis, and leave 345 m.
+static PRODUCT: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"[0-9][a-z]{0,2}(?:\*[0-9][0-9.]*[a-z]{0,2})+").expect("a valid pattern"));
+static ANGLE: LazyLock<Regex> = LazyLock::new(|| {
+    let tags =
+        "html|head|meta|title|style|body|table|thead|tbody|tr|td|th|col|colgroup|br|sup|sub|font|span|div";
+    Regex::new(&format!(r"(?i)</?(?:{tags}|[abipu]>|[ap] \w+=|\w+:\w)|<[!?]|<")).expect("a valid pattern")
+});
+
+/// A table that a database wrote may have a bare `<` in its cells.
+pub(crate) fn with_text_escaped(html: &str) -> String {
+    ANGLE
+        .replace_all(html, |found: &Captures| if &found[0] == "<" { "&lt;" } else { &found[0] }.to_owned())
+        .into_owned()
+}
+
 pub(crate) fn recognise(head: &[&str], extension: &str) -> bool {
     let start: String = head.iter().flat_map(|line| line.trim().chars()).take(500).collect();
     let start = start.to_lowercase();
@@ -53,7 +71,8 @@ pub(crate) fn recognise(head: &[&str], extension: &str) -> bool {
 pub(crate) fn read_markdown(path: &Path, markdown: &str) -> Result<Document> {
     let options =
         Options::ENABLE_TABLES | Options::ENABLE_FOOTNOTES | Options::ENABLE_YAML_STYLE_METADATA_BLOCKS;
-    let mut html = String::new();
+    let (mut html, markdown) =
+        (String::new(), &PRODUCT.replace_all(markdown, |product: &Captures| product[0].replace('*', r"\*")));
     pulldown_cmark::html::push_html(&mut html, Parser::new_ext(markdown, options));
     read(path, &html)
 }
@@ -82,7 +101,7 @@ fn heading_level(name: &str) -> Option<u8> {
 pub(crate) fn read(path: &Path, html: &str) -> Result<Document> {
     let mut emitter = DefaultEmitter::default();
     emitter.naively_switch_states(true);
-    let mut draft = Draft::default();
+    let (mut draft, mut preformatted) = (Draft::default(), false);
     // Each with the element whose end tag ends it.
     let (mut unseen, mut script, mut heading) = (None::<String>, None::<(String, Script)>, None);
     for Ok(token) in Tokenizer::new_with_emitter(html, emitter) {
@@ -92,12 +111,17 @@ pub(crate) fn read(path: &Path, html: &str) -> Result<Document> {
                     draft.title = Some(title.split_whitespace().collect::<Vec<_>>().join(" "))
                 }
                 (Some(_), _) => {}
+                (None, text) if preformatted => text.split_inclusive('\n').for_each(|line| {
+                    draft.write(line, Script::Level);
+                    draft.part(if line.ends_with('\n') { Gap::Line } else { Gap::None });
+                }),
                 (None, text) => {
                     draft.write(&text, script.as_ref().map_or(Script::Level, |&(_, script)| script))
                 }
             },
             Token::StartTag(tag) if unseen.is_none() => {
                 let name = &*String::from_utf8_lossy(&tag.name);
+                preformatted |= name == "pre";
                 let count = |name| attribute(&tag, name).trim().parse().unwrap_or(1);
                 match name {
                     _ if UNSEEN.contains(&name) && !tag.self_closing => unseen = Some(name.to_owned()),
@@ -118,6 +142,7 @@ pub(crate) fn read(path: &Path, html: &str) -> Result<Document> {
             }
             Token::EndTag(tag) => {
                 let name = &*String::from_utf8_lossy(&tag.name);
+                preformatted &= name != "pre";
                 script.take_if(|(element, _)| element == name || name == "td");
                 match name {
                     _ if unseen.is_some() => _ = unseen.take_if(|element| element == name),

@@ -27,7 +27,7 @@ impl Vocabulary {
 
     pub fn terms(&self) -> Result<Vec<Term>> {
         let domain = self.domain.as_ref().map(Domain::load).transpose()?;
-        let mut terms = domain.map(|domain| domain.terms().to_vec()).unwrap_or_default();
+        let mut terms = domain.map(|domain| domain.terms()).transpose()?.unwrap_or_default();
         for path in &self.terms {
             terms.extend(geo_corpus::read_terms(path)?);
         }

@@ -25,6 +25,26 @@ const LEAST_GLYPHS: usize = 20;
 /// A column's right edge is that of the longest of this many lines to either side.
 const NEIGHBOURS: usize = 8;
 
+/// Words that end compounds, and seldom end a single word.
+const SECOND_HALVES: &[&str] = &[
+    "based",
+    "bearing",
+    "bedded",
+    "dimensional",
+    "grained",
+    "hosted",
+    "induced",
+    "prone",
+    "related",
+    "resolution",
+    "rich",
+    "scale",
+    "seated",
+    "term",
+    "trending",
+    "triggered",
+];
+
 struct Page {
     lines: Vec<Line>,
     width: f64,
@@ -162,7 +182,8 @@ impl Vocabulary {
         let is_other = |c: char| !c.is_ascii_alphabetic();
         let (first, second) = (bare.rsplit(is_other).next()?, next.split(is_other).next()?);
         let has = |word: String| self.0.contains(&word.to_ascii_lowercase());
-        let is_compound = has(format!("{first}-{second}"))
+        let is_compound = SECOND_HALVES.contains(&second)
+            || has(format!("{first}-{second}"))
             || (first.len() > 3 && has(first.to_owned()) && !has([first, second].concat()));
         let is_word = first.ends_with(char::is_lowercase) && second.starts_with(char::is_lowercase);
         (is_word && !is_compound).then_some(bare)
