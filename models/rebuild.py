@@ -33,6 +33,20 @@ def make(geokg: Path, output: Path, *arguments: object) -> Path:
     return output
 
 
+def lexicon(work: Path, language: str) -> Path:
+    """The domain's terms and aliases that a text in this language may have."""
+
+    def rows(pattern: str) -> list[list[str]]:
+        lines = (line for path in sorted(DOMAIN.glob(pattern)) for line in path.read_text("utf-8").splitlines())
+        return [line.split("\t") for line in lines if "\t" in line and not line.startswith(("#", "-"))]
+
+    types = {name: label for label, *names in rows("aliases/*") for name in names if language == "zh" or name.isascii()}
+    types |= {name: label for name, label, *_ in rows(f"terms/{language}-*") if name != "term"}
+    path = work / f"{language}-lexicon.tsv"
+    path.write_text("".join(f"{name}\t{label}\n" for name, label in types.items()), "utf-8")
+    return path
+
+
 def train(abstracts: Abstracts, work: Path) -> tuple[Path, Path]:
     """The teacher and the student."""
     geokg, language = abstracts.geokg, abstracts.language
@@ -41,7 +55,7 @@ def train(abstracts: Abstracts, work: Path) -> tuple[Path, Path]:
     teacher = make(geokg, work / f"{language}-teacher.geokg", "train", labelled, *TEACHER)
     taught = make(geokg, work / f"{language}-taught.jsonl", "tag", raw, "--model", teacher, "--marginals")
     options: list[object] = ["--teacher", teacher, "--int8", *STUDENT[language]]
-    options += [f"--lexicon={path}" for path in sorted(DOMAIN.glob(f"terms/{language}-*"))]
+    options += ["--lexicon", lexicon(work, language)]
     options += [f"--raw={abstracts.data / name}" for name in RAW_TEXT[language]]
     return teacher, make(geokg, work / f"{language}-student.geokg", "distill", labelled, taught, *options)
 

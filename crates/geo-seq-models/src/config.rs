@@ -93,7 +93,8 @@ pub struct TrainConfig {
     pub token_dropout: f64,
     /// The same for words, bigrams and all else that is looked up.
     pub word_dropout: f64,
-    /// What the corpus has less often than this gets no vector of its own.
+    /// What the corpus has less often than this gets no vector of its own. Above 1, a bigram
+    /// needs twice as many.
     #[serde(default)]
     pub min_count: usize,
     /// The chance, in each epoch, that a name is swapped for another of its type.

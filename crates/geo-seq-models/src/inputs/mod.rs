@@ -104,7 +104,7 @@ impl Inputs {
                     let mut is_common = || {
                         let count = counts.entry(lookup.key.to_owned()).or_default();
                         *count += 1;
-                        *count >= min_count
+                        *count >= if *source == Source::Bigrams { 2 * min_count } else { min_count }
                     };
                     if min_count <= 1 || is_common() {
                         vocabulary.add(lookup.key);
