@@ -5,18 +5,17 @@ import json
 import subprocess
 from pathlib import Path
 
-from abstracts import ABSTRACTS, Abstracts, write_lines
+from abstracts import ABSTRACTS, Abstracts, read_lines, write_lines
 
 ROOT = Path(__file__).parent.parent
 DOMAIN = ROOT / "crates/geo-pipeline/domains/geohazard"
 
 TEACHER = "--arch bert-bilstm-crf --freeze 8 --epochs 3 --batch-size 16 --learning-rate 0.002".split()
-STUDENT = {
-    "zh": "--epochs 12 --batch-size 32".split(),
-    "en": "--epochs 12 --batch-size 32".split(),
-}
+# The least confidence of a name, for the student and for the teacher beside it.
+LEAST = 0.6
+STUDENT = f"--int8 --epochs 8 --batch-size 32 --min-confidence {LEAST}".split()
 # English word vectors are pretrained on these too.
-RAW_TEXT = {"zh": [], "en": ["en/geoscience/mriwa.jsonl", "en/geoscience/wikipedia-geology.jsonl", "en/wamex/reports.jsonl"]}
+FIELD_TEXT = ["en/geoscience/mriwa.jsonl", "en/geoscience/wikipedia-geology.jsonl", "en/wamex/reports.jsonl"]
 
 
 def build() -> Path:
@@ -54,17 +53,21 @@ def train(abstracts: Abstracts, work: Path) -> tuple[Path, Path]:
     raw = write_lines(work / f"{language}-raw.jsonl", abstracts.unlabelled())
     teacher = make(geokg, work / f"{language}-teacher.geokg", "train", labelled, *TEACHER)
     taught = make(geokg, work / f"{language}-taught.jsonl", "tag", raw, "--model", teacher, "--marginals")
-    options: list[object] = ["--teacher", teacher, "--int8", *STUDENT[language]]
-    options += ["--lexicon", lexicon(work, language)]
-    options += [f"--raw={abstracts.data / name}" for name in RAW_TEXT[language]]
+    options: list[object] = ["--teacher", teacher, *STUDENT, "--lexicon", lexicon(work, language)]
+    if language == "en":
+        options += [f"--raw={abstracts.data / name}" for name in FIELD_TEXT]
     return teacher, make(geokg, work / f"{language}-student.geokg", "distill", labelled, taught, *options)
 
 
 def score(abstracts: Abstracts, work: Path, name: str, *tagger: object) -> None:
-    geokg, found = abstracts.geokg, work / "found.jsonl"
+    geokg, found = abstracts.geokg, work / f"{abstracts.language}-found.jsonl"
     for part in ("dev", "test"):
         gold = write_lines(work / f"{abstracts.language}-{part}.jsonl", abstracts.labelled(part))
         subprocess.run([geokg, "tag", gold, *map(str, tagger), "-o", found], check=True, capture_output=True)
+        documents = read_lines(found)
+        for document in documents:
+            document["entities"] = [each for each in document["entities"] if each.get("score", 1) >= LEAST]
+        write_lines(found, documents)
         scores = json.loads(subprocess.check_output([geokg, "eval", gold, "--predicted", found, "--names", "--json"]))
         figures = [scores[figure] for figure in ("precision", "recall", "f1")]
         figures += [scores["types"][label]["f1"] for label in ("METHOD", "DATA", "LOCATION")]

@@ -12,7 +12,7 @@ const MAPPED: &str =
 
 /// Each section's level, heading and last character.
 fn outline(report: &Document) -> Vec<String> {
-    let last = |span| report.text()[span].chars().next_back().unwrap();
+    let last = |span: std::ops::Range<usize>| report.text()[span].chars().next_back().unwrap();
     let sections = report.structure().sections.iter();
     sections
         .map(|section| format!("{} {} {}", section.level, section.heading, last(section.span.byte_range())))
@@ -72,7 +72,7 @@ fn html_and_markdown_give_the_same_report() {
     let merged =
         read("<table><tr><td rowspan=2>a<td colspan=2>b<tr><td>c<td><table><tr><td>d<td>e</table></table>")
             .remove(0);
-    assert_eq!(cells(&merged), [["a", "b", "b"], ["a", "c", "d\ne"]]);
+    assert_eq!(cells(&merged), [["a", "b", "b"], ["a", "c", "d\te"]]);
 }
 
 #[test]

@@ -109,7 +109,7 @@ fn a_build_overwrites_no_foreign_file_and_loses_no_paper() {
         build_in(folder.path(), paper("二"), None),
         Err(Error::MissingDocuments { count: 1, .. })
     ));
-    assert_eq!(build_in(folder.path(), paper("一"), None).unwrap().added.replaced, 1);
+    assert_eq!(build_in(folder.path(), paper("一"), None).unwrap().graph.papers().count(), 1);
 }
 
 #[test]

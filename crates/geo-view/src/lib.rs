@@ -2,11 +2,11 @@
 //!
 //! ```
 //! use geo_core::{Dictionary, Tagger, Term};
-//! use geo_kg::{Graph, Relations};
+//! use geo_kg::{Graph, Naming, Relations};
 //!
 //! let paper = Dictionary::new(&[Term::new("InSAR", "METHOD")])?.tag("We use InSAR.")?;
 //! let mut graph = Graph::default();
-//! graph.add_papers(&[paper], &Relations::default());
+//! graph.add_papers(&[paper], &Relations::default(), &Naming::default());
 //! assert!(geo_view::overview(&graph, &[]).contains("InSAR"));
 //! # Ok::<(), geo_core::Error>(())
 //! ```
