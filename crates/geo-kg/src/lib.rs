@@ -15,13 +15,21 @@
 //! # Ok::<(), geo_core::Error>(())
 //! ```
 
+mod error;
 mod graph;
 mod naming;
+mod ontology;
 mod parts;
 mod query;
 mod store;
 
+pub use error::{Error, Result};
 pub use graph::{Added, Graph, Relations};
 pub use naming::{Correction, Naming};
+pub use ontology::{
+    Characteristic, Closure, Explanation, Fact, INFERRED_GRAPH, Name, NameKind, Ontology, Problem,
+    ProblemKind, Property, Report, ResultFormat, Rule, Step, Syntax, TermId,
+};
+pub use oxrdf;
 pub use parts::{Edge, Evidence, Node, NodeId, Paper};
 pub use query::{Mention, Ranked, Triple};
