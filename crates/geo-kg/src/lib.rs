@@ -20,6 +20,7 @@ mod graph;
 mod naming;
 mod ontology;
 mod parts;
+mod places;
 mod query;
 mod store;
 
@@ -32,4 +33,5 @@ pub use ontology::{
 };
 pub use oxrdf;
 pub use parts::{Edge, Evidence, Node, NodeId, Paper};
+pub use places::{Gazetteer, Level, Located, Place, TownshipError};
 pub use query::{Mention, Ranked, Triple};
