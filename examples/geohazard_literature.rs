@@ -9,7 +9,7 @@
 use std::path::PathBuf;
 
 use geo_core::{Case, MatchOrder, Tagger, write_whole};
-use geo_kg::Graph;
+use geo_kg::{Filter, Graph, Kind};
 use geo_pipeline::{Arch, Domain, Preset, Training};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
@@ -34,16 +34,15 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
 
     // Section 6.4: the graph.
     model.tag_all(&mut papers)?;
-    let (mut graph, mut naming) = (Graph::default(), domain.naming()?);
-    naming.learn(&papers);
-    graph.add_papers(&papers, &domain.relations(), &naming);
-    for (label, heading) in domain.headings() {
+    let graph = Graph::new(domain.schema()?, papers)?;
+    for label in domain.labels() {
+        let top = graph.top(&Kind::Entity(label.as_str().into()), &Filter::default());
         let top: Vec<_> =
-            graph.top(label, 5).iter().map(|entity| format!("{} ({})", entity.name, entity.papers)).collect();
-        println!("{}: {}", heading.en, top.join(", "));
+            top.iter().take(5).map(|ranked| format!("{} ({})", ranked.node.name, ranked.papers)).collect();
+        println!("{label}: {}", top.join(", "));
     }
     graph.save(output.join("graph.geokg"))?;
-    let (page, html) = (output.join("index.html"), geo_view::overview(&graph, &domain.headings()));
+    let (page, html) = (output.join("index.html"), geo_view::explorer(&graph));
     write_whole(&page, |out| out.write_all(html.as_bytes()))?;
     println!("Open {}", page.display());
     Ok(())

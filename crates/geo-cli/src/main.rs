@@ -5,6 +5,7 @@ mod input;
 mod interrupt;
 mod output;
 mod progress;
+mod sparql;
 
 use std::io::ErrorKind;
 use std::process::ExitCode;

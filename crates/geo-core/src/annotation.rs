@@ -15,17 +15,19 @@ pub enum Origin {
 }
 
 /// A labelled stretch of text, apart from any document. [`Entity`] is its view inside one.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Annotation {
     /// From the entity's first byte to its last, gaps included.
     pub span: Span,
     /// The parts of a discontinuous entity, in order. Empty for an unbroken one.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub fragments: Vec<Span>,
     /// The entity type, such as `METHOD`.
     pub label: String,
     /// The tagger's confidence, from 0 to 1.
     pub score: Option<f32>,
     /// Whether the label is weak or corrected, if that is known.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub origin: Option<Origin>,
 }
 

@@ -1,4 +1,5 @@
 use std::collections::BTreeMap;
+use std::mem::take;
 
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
@@ -48,7 +49,8 @@ pub enum Labelled {
 /// A text with its metadata and entities: the one type that passes through every stage.
 ///
 /// The text never changes, and every span is checked against it on the way in.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(remote = "Self")]
 pub struct Document {
     /// The input's own id, or else a hash of the text.
     pub id: String,
@@ -58,9 +60,36 @@ pub struct Document {
     pub labelled: Option<Labelled>,
     text: String,
     annotations: Vec<Annotation>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     relations: Vec<Relation>,
+    #[serde(default, skip_serializing_if = "Structure::is_empty")]
     structure: Structure,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     unknown: Vec<Span>,
+}
+
+/// For stored files, with offsets in bytes. `geo-corpus` has the JSON form.
+impl Serialize for Document {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        Self::serialize(self, serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Document {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let mut document = Self::deserialize(deserializer)?;
+        let Self { annotations, relations, structure, unknown, .. } = &mut document;
+        let (entities, relations, structure, unknown) =
+            (take(annotations), take(relations), take(structure), take(unknown));
+        let checked = document
+            .set_entities(entities)
+            .and_then(|()| document.set_relations(relations))
+            .and_then(|()| document.set_structure(structure));
+        checked
+            .and_then(|()| document.set_unknown(unknown))
+            .map(|()| document)
+            .map_err(serde::de::Error::custom)
+    }
 }
 
 impl Document {

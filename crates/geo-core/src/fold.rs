@@ -80,6 +80,13 @@ pub fn singular(folded: &str) -> Cow<'_, str> {
     }
 }
 
+/// The regular plural of an English name, if it ends in a lower-case word that is not one already.
+pub fn plural(name: &str) -> Option<String> {
+    let stem = name.strip_suffix('y').filter(|stem| !stem.ends_with(['a', 'e', 'o']));
+    let is_word = name.ends_with(|c: char| c.is_ascii_lowercase() && c != 's');
+    is_word.then(|| stem.map_or_else(|| format!("{name}s"), |stem| format!("{stem}ies")))
+}
+
 /// The [`fold`] of a text, with the way back to the original.
 pub struct Folded {
     text: String,

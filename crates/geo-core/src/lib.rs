@@ -12,6 +12,7 @@
 //! ```
 
 mod annotation;
+mod cell;
 mod corpus;
 mod course;
 mod dictionary;
@@ -35,12 +36,13 @@ mod tokenize;
 mod trainer;
 
 pub use annotation::{Annotation, Entity, Origin, Relation};
+pub use cell::{as_cell, from_cell};
 pub use corpus::Corpus;
 pub use course::{Course, Material, Stopping};
 pub use dictionary::{Dictionary, Term};
 pub use document::{Document, Labelled, Meta};
 pub use error::{Error, Result, excerpt};
-pub use fold::{Folded, as_word, fold, fold_into, singular};
+pub use fold::{Folded, as_word, fold, fold_into, plural, singular};
 pub use labelled::{LabelledSentence, labelled_sentences};
 pub use lexicon::{Lexicon, Word, WordMatch};
 pub use output::{check_writable, write_whole};

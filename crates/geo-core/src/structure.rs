@@ -1,7 +1,9 @@
+use serde::{Deserialize, Serialize};
+
 use crate::Span;
 
 /// A heading and the text under it.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Section {
     /// The text that the section covers.
     pub span: Span,
@@ -12,7 +14,7 @@ pub struct Section {
 }
 
 /// The divisions of a text that its file gave. An empty list means that it gave none.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Structure {
     /// Tokens, in order and without overlap.
     pub tokens: Vec<Span>,
@@ -27,13 +29,17 @@ pub struct Structure {
 }
 
 /// A table's cells, as spans of the text.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Table {
     /// A merged cell stands at each place that it covers, and an empty one is `None`.
     pub rows: Vec<Vec<Option<Span>>>,
 }
 
 impl Structure {
+    pub(crate) fn is_empty(&self) -> bool {
+        *self == Self::default()
+    }
+
     pub(crate) fn cells(&self) -> impl Iterator<Item = &Span> {
         self.tables.iter().flat_map(|table| &table.rows).flatten().flatten()
     }

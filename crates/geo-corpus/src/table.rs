@@ -3,13 +3,11 @@
 use std::io::{self, Write};
 use std::path::Path;
 
+use geo_core::{as_cell, from_cell};
+
 use crate::{Result, read_text};
 
 pub(crate) const SEPARATORS: [char; 6] = ['\t', ';', ',', '|', '，', '；'];
-
-/// A spreadsheet runs a cell that starts with one of the first four, unless `'` comes first.
-/// The last two would read back as a comment and as that guard.
-const GUARDED: [char; 6] = ['=', '+', '-', '@', '#', '\''];
 
 /// The lines that are neither blank nor comments, with their numbers.
 pub(crate) struct Table<'a> {
@@ -66,10 +64,7 @@ pub(crate) fn split_row(text: &str, separator: char, all: bool) -> Option<(Vec<S
             Some((cell, after)) => (&*cell.replace("\"\"", "\""), after),
             None => rest.split_at(rest.find(ends).or(all.then_some(rest.len()))?),
         };
-        let cell = cell.trim();
-        cells.push(
-            cell.strip_prefix('\'').filter(|rest| rest.starts_with(GUARDED)).unwrap_or(cell).to_owned(),
-        );
+        cells.push(from_cell(cell.trim()).to_owned());
         let Some(next) = after.strip_prefix(separator) else {
             let ending = if after.starts_with("\r\n") { 2 } else { after.len().min(1) };
             return (all || after != "\r").then_some((cells, text.len() - after.len() + ending));
@@ -111,11 +106,10 @@ pub fn write_rows<const N: usize>(
     header: [&str; N],
     rows: impl Iterator<Item = [String; N]>,
 ) -> io::Result<()> {
-    let guard = |cell: String| if cell.starts_with(GUARDED) { format!("'{cell}") } else { cell };
     let mut table = csv::WriterBuilder::new().delimiter(separator).from_writer(Vec::new());
     table.write_record(header)?;
     for row in rows {
-        table.write_record(row.map(guard))?;
+        table.write_record(row.map(|cell| as_cell(&cell).into_owned()))?;
     }
     out.write_all(&table.into_inner().map_err(io::Error::other)?)
 }

@@ -24,6 +24,20 @@ pub enum Error {
     BeyondRdfXml(String),
     #[error("the query cannot be run: {finding}\nhint: {hint}")]
     BadQuery { finding: String, hint: &'static str },
+    #[error(transparent)]
+    Township(#[from] crate::TownshipError),
+    #[error("{name:?} could be several places\nhint: name one of {candidates}")]
+    AmbiguousPlace { name: String, candidates: String },
+    #[error("the graph has nothing called {name:?}\nhint: {}", suggest(similar))]
+    UnknownName { name: String, similar: Vec<String> },
     #[error("the output cannot be written: {0}")]
     Output(#[source] std::io::Error),
+}
+
+fn suggest(similar: &[String]) -> String {
+    if similar.is_empty() {
+        "names.csv lists its names".to_owned()
+    } else {
+        format!("it has {}", similar.join(", "))
+    }
 }

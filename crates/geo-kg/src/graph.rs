@@ -1,151 +1,104 @@
 use std::collections::BTreeMap;
 
-use foldhash::{HashMap, HashSet};
-use geo_core::{Document, Span};
+use foldhash::HashMap;
+use geo_core::{Document, Labelled};
 use petgraph::graph::{DiGraph, NodeIndex};
-use rayon::prelude::*;
 
-use crate::naming::Thing;
-use crate::{Edge, Evidence, Naming, Node, NodeId, Paper};
+use crate::derive::{Derived, derive};
+use crate::parts::Edge;
+use crate::{Node, NodeId, Result, Schema};
 
-/// The relation from a paper to each type of entity. Any other type gets `mentions`.
-#[derive(Clone, Debug, Default)]
-pub struct Relations(BTreeMap<String, String>);
-
-impl Relations {
-    /// The relation to entities of type `label`.
-    pub fn to(&self, label: &str) -> &str {
-        self.0.get(label).map_or("mentions", String::as_str)
-    }
-}
-
-impl<L: Into<String>, R: Into<String>> FromIterator<(L, R)> for Relations {
-    fn from_iter<I: IntoIterator<Item = (L, R)>>(pairs: I) -> Self {
-        Self(pairs.into_iter().map(|(label, relation)| (label.into(), relation.into())).collect())
-    }
-}
-
-/// What became of the documents given to [`Graph::add_papers`].
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Added {
-    /// Papers that the graph did not have.
-    pub new: usize,
-    /// Papers that it had, which now have the entities just given.
-    pub replaced: usize,
-    /// Documents that gave way to a later one with the same id and text.
-    pub repeated: usize,
-}
-
-/// Papers, entities and the edges between them.
+/// Papers, the entities that they name and the edges between them.
+///
+/// It is a function of its papers and its schema. One paper's abbreviation can change another's
+/// nodes, so each change derives it anew: add papers in one call, not one by one.
 #[derive(Clone, Debug, Default)]
 pub struct Graph {
-    pub(crate) inner: DiGraph<(NodeId, Node), Edge>,
+    pub(crate) schema: Schema,
+    /// By fingerprint. Each has the index of its node.
+    pub(crate) papers: Vec<Document>,
+    pub(crate) relations: Vec<String>,
+    pub(crate) inner: DiGraph<Node, Edge>,
     pub(crate) index: HashMap<NodeId, NodeIndex>,
 }
 
 impl Graph {
-    /// Adds each document, an edge to each entity that it names, and an edge for each of its
-    /// relations. A paper with the same [`fingerprint`](Document::fingerprint) is replaced.
-    pub fn add_papers(&mut self, documents: &[Document], relations: &Relations, naming: &Naming) -> Added {
-        let latest: BTreeMap<_, _> =
-            documents.iter().map(|document| (NodeId(document.fingerprint()), document)).collect();
-        let known: HashSet<NodeId> =
-            latest.keys().copied().filter(|id| self.index.contains_key(id)).collect();
-        self.remove(&known);
-        let things: Vec<_> = latest.par_iter().map(|(_, document)| naming.resolve(document)).collect();
-        for ((&id, document), things) in latest.iter().zip(things) {
-            self.add_paper(id, document, things, relations);
-        }
-        Added {
-            new: latest.len() - known.len(),
-            replaced: known.len(),
-            repeated: documents.len() - latest.len(),
-        }
+    /// The graph of `papers`. Of two with the same [`fingerprint`](Document::fingerprint), the later counts.
+    ///
+    /// # Errors
+    /// If the schema has a township with an impossible code.
+    pub fn new(schema: Schema, papers: impl IntoIterator<Item = Document>) -> Result<Self> {
+        let mut latest = BTreeMap::new();
+        latest.extend(papers.into_iter().map(|paper| (paper.fingerprint(), paper)));
+        let papers: Vec<_> = latest.into_values().collect();
+        let derived = derive(&papers, &schema)?;
+        Ok(Self::of(schema, papers, derived))
     }
 
-    /// Whether it has a paper with the id and text of `document`.
-    pub fn contains(&self, document: &Document) -> bool {
-        self.index.contains_key(&NodeId(document.fingerprint()))
+    pub(crate) fn of(
+        schema: Schema,
+        papers: Vec<Document>,
+        Derived { nodes, relations, edges }: Derived,
+    ) -> Self {
+        let mut inner = DiGraph::with_capacity(nodes.len(), edges.len());
+        let index = nodes.into_iter().map(|node| (node.id, inner.add_node(node))).collect();
+        edges.into_iter().for_each(|(from, to, edge)| _ = inner.add_edge(from.into(), to.into(), edge));
+        Self { schema, papers, relations, inner, index }
     }
 
-    fn add_paper(
-        &mut self,
-        id: NodeId,
-        document: &Document,
-        things: Vec<Option<Thing>>,
-        relations: &Relations,
-    ) {
-        let (text, entities, sentences) = (document.text(), document.annotations(), document.sentences());
-        let paper = Paper { id: document.id.clone(), meta: document.meta.clone(), text: text.to_owned() };
-        let paper = self.add_node(id, || Node::Paper(Box::new(paper)));
-        let nodes: Vec<_> = entities
-            .iter()
-            .zip(things)
-            .map(|(entity, thing)| Some(self.add_entity(&entity.label, thing?)))
-            .collect();
-
-        let mut edges: BTreeMap<(NodeIndex, NodeIndex, &str), Vec<Evidence>> = BTreeMap::new();
-        let mut support = |edge, span: Span, score| {
-            edges.entry(edge).or_default().push(Evidence {
-                span,
-                sentence: span.context(text, &sentences),
-                score,
-            });
-        };
-        for (entity, node) in entities.iter().zip(&nodes).filter_map(|(entity, &node)| Some((entity, node?)))
-        {
-            support((paper, node, relations.to(&entity.label)), entity.span, entity.score);
-        }
-        for relation in document.relations() {
-            let (from, to) = (entities[relation.from].span, entities[relation.to].span);
-            let both = Span::new(from.start.min(to.start), from.end.max(to.end));
-            if let Some((from, to)) = nodes[relation.from].zip(nodes[relation.to]) {
-                support((from, to, &relation.label), both, None);
-            }
-        }
-        for ((from, to, relation), evidence) in edges {
-            self.inner.add_edge(from, to, Edge { relation: relation.to_owned(), paper: id, evidence });
-        }
+    /// With `papers` added, each replacing any with its id and text.
+    ///
+    /// # Errors
+    /// As [`Graph::new`].
+    pub fn with_papers(self, papers: impl IntoIterator<Item = Document>) -> Result<Self> {
+        Self::new(self.schema, self.papers.into_iter().chain(papers))
     }
 
-    fn add_entity(&mut self, label: &str, Thing { key, names }: Thing) -> NodeIndex {
-        let index = self.add_node(NodeId::entity(label, &key), || Node::Entity {
-            label: label.to_owned(),
-            key,
-            names: None,
-        });
-        if let (Node::Entity { names: shown, .. }, Some(names)) = (&mut self.inner[index].1, names)
-            && shown.as_deref().is_none_or(|shown| *names < *shown)
-        {
-            *shown = Some(Box::new((*names).clone()));
-        }
-        index
+    /// Without some papers, and whatever only they name.
+    ///
+    /// # Errors
+    /// As [`Graph::new`].
+    pub fn without_papers(self, mut is_unwanted: impl FnMut(&Document) -> bool) -> Result<Self> {
+        Self::new(self.schema, self.papers.into_iter().filter(|paper| !is_unwanted(paper)))
     }
 
-    pub(crate) fn add_node(&mut self, id: NodeId, node: impl FnOnce() -> Node) -> NodeIndex {
-        *self.index.entry(id).or_insert_with(|| self.inner.add_node((id, node())))
-    }
-
-    /// Builds the graph again without them, since taking out edges one by one walks a common
-    /// entity's whole list for each.
-    fn remove(&mut self, papers: &HashSet<NodeId>) {
-        if papers.is_empty() {
-            return;
+    /// The graph of all the papers of `graphs`, which is the same in any order. Of two copies of a
+    /// paper it takes one with given entities, then the one with more.
+    ///
+    /// # Errors
+    /// As [`Graph::new`].
+    pub fn merge(graphs: impl IntoIterator<Item = Self>) -> Result<Self> {
+        let (mut schema, mut papers) = (Schema::default(), Vec::new());
+        for graph in graphs {
+            schema.merge(graph.schema);
+            papers.extend(graph.papers.into_iter().map(|paper| (paper.fingerprint(), paper)));
         }
-        let (nodes, mut edges) = std::mem::take(self).inner.into_nodes_edges();
-        edges.retain(|edge| !papers.contains(&edge.weight.paper));
-        let named: HashSet<NodeIndex> = edges.iter().map(|edge| edge.target()).collect();
-        let mut moved = Vec::new();
-        for (index, node) in nodes.into_iter().enumerate() {
-            let (id, node) = node.weight;
-            let kept = match node {
-                Node::Paper(_) => !papers.contains(&id),
-                Node::Entity { .. } => named.contains(&NodeIndex::new(index)),
+        let rank = |paper: &Document| (paper.labelled == Some(Labelled::Given), paper.entities().len());
+        papers.sort_by(|(a, first), (b, second)| {
+            let by_content = || {
+                if first == second {
+                    std::cmp::Ordering::Equal
+                } else {
+                    format!("{first:?}").cmp(&format!("{second:?}"))
+                }
             };
-            moved.push(if kept { self.add_node(id, || node) } else { NodeIndex::end() });
-        }
-        for edge in edges {
-            self.inner.add_edge(moved[edge.source().index()], moved[edge.target().index()], edge.weight);
-        }
+            (a, rank(first)).cmp(&(b, rank(second))).then_with(by_content)
+        });
+        Self::new(schema, papers.into_iter().map(|(_, paper)| paper))
+    }
+
+    /// Its types, aliases, corrections and ontology.
+    pub fn schema(&self) -> &Schema {
+        &self.schema
+    }
+
+    /// Its papers, in no particular order.
+    pub fn papers(&self) -> &[Document] {
+        &self.papers
+    }
+
+    /// The same, to keep.
+    pub fn into_parts(self) -> (Schema, Vec<Document>) {
+        (self.schema, self.papers)
     }
 }

@@ -1,35 +1,76 @@
+use std::borrow::Cow;
 use std::path::Path;
 
-use geo_core::{Format, Result};
+use geo_core::{Document, Format};
+use petgraph::visit::EdgeRef;
 use serde::{Deserialize, Serialize};
 
-use crate::{Edge, Evidence, Graph, Node, NodeId};
+use crate::derive::Derived;
+use crate::parts::Edge;
+use crate::{Evidence, Graph, Kind, Node, Result, Schema};
 
 const FORMAT: Format = Format {
     magic: b"geokg graph\0",
     version: 1,
     kind: "graph",
-    remedy: "build the graph anew in an empty folder, from its inputs or its documents.jsonl",
+    remedy: "delete it, and build again from documents.jsonl or the inputs",
 };
 
+/// Its ends, relation and paper as indices, and its evidence.
+type StoredEdge<'a> = (u32, u32, u32, Option<u32>, Cow<'a, [Evidence]>);
+
+/// Nodes and edges are stored too, so that a graph opens as it was, whatever a later version would derive.
 #[derive(Serialize, Deserialize)]
-struct Stored<N, E> {
-    nodes: Vec<(NodeId, N)>,
-    edges: Vec<(NodeId, NodeId, E)>,
+struct Stored<'a> {
+    schema: Cow<'a, Schema>,
+    papers: Cow<'a, [Document]>,
+    nodes: Vec<Cow<'a, Node>>,
+    relations: Cow<'a, [String]>,
+    edges: Vec<StoredEdge<'a>>,
+}
+
+impl Stored<'_> {
+    fn fits(&self, (from, to, relation, paper, evidence): &StoredEdge) -> bool {
+        let text = paper.map_or(Some(""), |paper| self.papers.get(paper as usize).map(Document::text));
+        let in_text = |&Evidence { subject, span, sentence, .. }: &Evidence| {
+            let fits = |span: geo_core::Span| {
+                span.fits(text.unwrap_or_default())
+                    && sentence.start <= span.start
+                    && span.end <= sentence.end
+            };
+            [sentence, span].into_iter().chain(subject).all(fits)
+        };
+        (*from.max(to) as usize) < self.nodes.len()
+            && (*relation as usize) < self.relations.len()
+            && text.is_some()
+            && evidence.iter().all(in_text)
+    }
 }
 
 impl Graph {
-    /// Writes the whole graph to one file. Equal graphs give equal bytes.
+    /// Writes the whole graph to one file, or nothing. Equal graphs give equal bytes.
     ///
     /// # Errors
     /// If the file cannot be written.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        let mut nodes: Vec<_> = self.inner.node_weights().map(|(id, node)| (*id, node)).collect();
-        let mut edges: Vec<_> =
-            self.triples().map(|triple| (triple.subject, triple.object, triple.edge)).collect();
-        nodes.sort_unstable_by_key(|&(id, _)| id);
-        edges.sort_unstable_by_key(|&(from, to, edge)| (from, to, edge.paper, &edge.relation));
-        FORMAT.save(path.as_ref(), &Stored { nodes, edges })
+        let edges = self.inner.edge_references().map(|edge| {
+            let Edge { relation, paper, evidence } = edge.weight();
+            (
+                edge.source().index() as u32,
+                edge.target().index() as u32,
+                *relation,
+                *paper,
+                Cow::Borrowed(&**evidence),
+            )
+        });
+        let stored = Stored {
+            schema: Cow::Borrowed(&self.schema),
+            papers: Cow::Borrowed(&self.papers),
+            nodes: self.inner.node_weights().map(Cow::Borrowed).collect(),
+            relations: Cow::Borrowed(&self.relations),
+            edges: edges.collect(),
+        };
+        Ok(FORMAT.save(path.as_ref(), &stored)?)
     }
 
     /// Reads what [`Graph::save`] wrote.
@@ -38,33 +79,25 @@ impl Graph {
     /// If the file is missing, damaged or of another kind.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        let Stored::<Node, Edge> { nodes, edges } = FORMAT.load(path)?;
-        let mut graph = Self::default();
-        for (id, node) in nodes {
-            graph.add_node(id, || node);
+        let stored: Stored = FORMAT.load(path)?;
+        let count = stored.papers.len();
+        let papers_lead = stored.nodes.len() >= count
+            && stored
+                .nodes
+                .iter()
+                .enumerate()
+                .all(|(index, node)| (node.kind == Kind::Paper) == (index < count));
+        if !papers_lead || !stored.edges.iter().all(|edge| stored.fits(edge)) {
+            return Err(FORMAT.damaged(path, "its nodes and edges do not fit its papers").into());
         }
-        for (number, (from, to, edge)) in edges.into_iter().enumerate() {
-            if !graph.supports(from, to, &edge) {
-                return Err(FORMAT.damaged(path, format!("edge {number} does not fit its nodes")));
-            }
-            graph.inner.add_edge(graph.index[&from], graph.index[&to], edge);
-        }
-        Ok(graph)
-    }
-
-    /// Whether the edge runs from its paper or an entity to an entity, with evidence in that paper.
-    fn supports(&self, from: NodeId, to: NodeId, edge: &Edge) -> bool {
-        let Some(paper) = self.node(edge.paper).and_then(Node::as_paper) else { return false };
-        let is_entity = |id| matches!(self.node(id), Some(Node::Entity { .. }));
-        let in_paper = |&Evidence { span, sentence, .. }: &Evidence| {
-            span.fits(&paper.text)
-                && sentence.fits(&paper.text)
-                && sentence.start <= span.start
-                && span.end <= sentence.end
+        let edge = |(from, to, relation, paper, evidence): StoredEdge| {
+            (from, to, Edge { relation, paper, evidence: evidence.into() })
         };
-        (from == edge.paper || is_entity(from))
-            && is_entity(to)
-            && !edge.evidence.is_empty()
-            && edge.evidence.iter().all(in_paper)
+        let derived = Derived {
+            nodes: stored.nodes.into_iter().map(Cow::into_owned).collect(),
+            relations: stored.relations.into_owned(),
+            edges: stored.edges.into_iter().map(edge).collect(),
+        };
+        Ok(Self::of(stored.schema.into_owned(), stored.papers.into_owned(), derived))
     }
 }

@@ -1,26 +1,10 @@
-//! Building, querying and storing a graph.
+//! Building, changing and storing a graph.
 
-use geo_core::{Dictionary, Document, Relation, Tagger, Term};
-use geo_kg::{Added, Graph, Naming, Relations};
+mod common;
 
-fn paper(id: &str, text: &str) -> Document {
-    let terms = [Term::new("InSAR", "METHOD"), Term::new("AHP", "METHOD"), Term::new("舟曲", "LOCATION")];
-    let mut paper = Dictionary::new(&terms).unwrap().tag(text).unwrap();
-    paper.id = id.to_owned();
-    paper
-}
-
-fn papers() -> [Document; 3] {
-    [paper("1", "引言。在舟曲用InSAR。InSAR好。"), paper("2", "用ｉｎｓａｒ和AHP。"), paper("1", "无。")]
-}
-
-fn graph_of(batches: &[&[Document]]) -> Graph {
-    let mut graph = Graph::default();
-    for batch in batches {
-        graph.add_papers(batch, &Relations::from_iter([("METHOD", "uses method")]), &Naming::default());
-    }
-    graph
-}
+use common::{graph_of, paper, papers, ranking, schema};
+use geo_core::Relation;
+use geo_kg::{Filter, Graph, Kind, Link};
 
 fn bytes(graph: &Graph) -> Vec<u8> {
     let folder = tempfile::tempdir().unwrap();
@@ -30,48 +14,83 @@ fn bytes(graph: &Graph) -> Vec<u8> {
 
 #[test]
 fn entities_rank_by_papers_and_keep_their_evidence() {
-    let graph = graph_of(&[&papers()]);
-    assert_eq!(graph.papers().count(), 3, "one id with two texts is two papers");
-    let top = graph.top("METHOD", 15);
-    assert_eq!(
-        top.iter().map(|entity| (entity.name.as_str(), entity.papers)).collect::<Vec<_>>(),
-        [("InSAR", 2), ("AHP", 1)]
-    );
+    let graph = graph_of(&papers());
+    assert_eq!(graph.papers().len(), 3, "one id with two texts is two papers");
+    assert_eq!(ranking(&graph, "METHOD", &Filter::default()), "InSAR 2, AHP 1, GIS 1");
 
-    let mention = graph.mentions(top[0].id).find(|mention| mention.paper.id == "1").unwrap();
+    let insar = graph.find("insar", None).unwrap()[0];
+    let mention = graph.mentions(insar).find(|triple| triple.paper.unwrap().id == "1").unwrap();
     let sentences: Vec<_> =
-        mention.evidence.iter().map(|place| &mention.paper.text[place.sentence.byte_range()]).collect();
-    assert_eq!(sentences, ["在舟曲用InSAR。", "InSAR好。"]);
-
-    let mut relations: Vec<_> = graph.triples().map(|triple| triple.edge.relation.as_str()).collect();
-    relations.sort_unstable();
-    assert_eq!(relations, ["mentions", "uses method", "uses method", "uses method"]);
+        mention.evidence.iter().map(|place| &mention.paper.unwrap().text()[place.sentence]).collect();
+    assert_eq!((mention.relation, sentences), ("uses method", vec!["在舟曲用InSAR。", "InSAR好。"]));
 }
 
 #[test]
-fn order_repeats_and_saving_change_nothing() {
+fn order_repeats_merging_and_saving_change_nothing() {
     let papers = papers();
-    let whole = bytes(&graph_of(&[&papers]));
-    assert_eq!(bytes(&graph_of(&[&papers[2..], &papers[1..2], &papers, &papers[..1]])), whole);
+    let whole = bytes(&graph_of(&papers));
+    assert_eq!(bytes(&graph_of(&papers[1..]).with_papers(papers.iter().rev().cloned()).unwrap()), whole);
+    for parts in [[&papers[..2], &papers[1..]], [&papers[2..], &papers[..2]]] {
+        assert_eq!(bytes(&Graph::merge(parts.map(graph_of)).unwrap()), whole);
+    }
 
     let folder = tempfile::tempdir().unwrap();
-    graph_of(&[&papers[1..]]).save(folder.path().join("图")).unwrap();
-    let mut loaded = Graph::load(folder.path().join("图")).unwrap();
-    loaded.add_papers(&papers[..1], &Relations::from_iter([("METHOD", "uses method")]), &Naming::default());
-    assert_eq!(bytes(&loaded), whole);
+    graph_of(&papers[1..]).save(folder.path().join("图")).unwrap();
+    let loaded = Graph::load(folder.path().join("图")).unwrap();
+    assert_eq!(bytes(&loaded.with_papers([papers[0].clone()]).unwrap()), whole);
 }
 
 #[test]
-fn a_paper_given_again_brings_its_new_entities_only() {
+fn graphs_that_disagree_on_a_paper_merge_alike_in_either_order() {
+    let [a, b] =
+        ["用[METHOD:AHP]和GIS。", "用AHP和[METHOD:GIS]。"].map(|text| graph_of(&[paper("1", 2020, text)]));
+    assert_eq!(bytes(&Graph::merge([a.clone(), b.clone()]).unwrap()), bytes(&Graph::merge([b, a]).unwrap()));
+}
+
+#[test]
+fn a_replaced_or_removed_paper_leaves_nothing_behind() {
     let mut linked = papers();
     linked[0].set_relations(vec![Relation { from: 1, to: 0, label: "applied in".into() }]).unwrap();
-    let mut graph = graph_of(&[&linked]);
-    assert!(graph.triples().any(|triple| triple.edge.relation == "applied in"));
+    let graph = graph_of(&linked);
+    let edge = graph.triples().find(|triple| triple.relation == "applied in").unwrap();
+    assert_eq!((edge.subject.name.as_str(), edge.sentence()), ("InSAR", Some("在舟曲用InSAR。")));
 
     linked[0].set_entities(Vec::new()).unwrap();
-    let added =
-        graph.add_papers(&[linked[0].clone(), linked[0].clone()], &Relations::default(), &Naming::default());
-    assert_eq!(added, Added { new: 0, replaced: 1, repeated: 1 });
-    assert_eq!(bytes(&graph), bytes(&graph_of(&[&linked])));
-    assert_eq!(graph.entity_counts().get("LOCATION"), None);
+    let replaced = graph.with_papers([linked[0].clone()]).unwrap();
+    assert_eq!(bytes(&replaced), bytes(&graph_of(&linked)));
+    assert_eq!(
+        bytes(&replaced.without_papers(|paper| paper.id == "1").unwrap()),
+        bytes(&graph_of(&linked[1..2]))
+    );
+}
+
+#[test]
+fn a_schema_links_entities_within_a_sentence_only() {
+    let mut schema = schema();
+    schema.links.insert(Link { from: "METHOD".into(), to: "PLACE".into(), relation: "near".into() });
+    let graph = Graph::new(schema, [papers()[1].clone()]).unwrap();
+    let links = graph.triples().filter(|triple| triple.relation == "near");
+    assert_eq!(
+        links.map(|link| [&link.subject.name, &link.object.name]).collect::<Vec<_>>(),
+        [["ｉｎｓａｒ", "兰州市"]]
+    );
+}
+
+#[test]
+fn papers_share_their_authors_institutions_and_keywords() {
+    let mut papers = papers();
+    let fields =
+        [("Doe, J.", "Dept Geol, Example Univ, Town", "Landslides"), ("DOE J", "Example Univ", "landslide")];
+    for (paper, (author, address, keyword)) in papers.iter_mut().zip(fields) {
+        (paper.meta.authors, paper.meta.affiliations, paper.meta.keywords) =
+            (vec![author.into()], vec![address.into()], vec![keyword.into()]);
+    }
+    let graph = graph_of(&papers);
+    for kind in [Kind::Author, Kind::Institution, Kind::Keyword] {
+        assert_eq!(
+            graph.top(&kind, &Filter::default()).iter().map(|ranked| ranked.papers).collect::<Vec<_>>(),
+            [2],
+            "{kind:?}"
+        );
+    }
 }

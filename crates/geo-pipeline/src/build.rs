@@ -1,11 +1,11 @@
 //! The main job: documents in, knowledge graph out.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use geo_core::{Corpus, Document, Labelled, Progress, Run, Tagger};
-use geo_kg::{Added, Graph};
+use geo_kg::{Graph, Schema};
 
-use crate::name_table::NameTable;
+use crate::folder::Contents;
 use crate::{Domain, Error, Folder, Result, Training};
 
 /// Documents are tagged this many at a time, between reports.
@@ -18,6 +18,26 @@ pub struct Source<'a> {
     pub tagger: &'a dyn Tagger,
     /// If given, what `tagger` finds only trains a model, and that model's entities are kept.
     pub training: Option<Training>,
+    /// Townships' names by their codes, to add to the gazetteer.
+    pub townships: BTreeMap<String, String>,
+}
+
+impl<'a> Source<'a> {
+    /// Just what `tagger` finds.
+    pub fn new(tagger: &'a dyn Tagger) -> Self {
+        Self { tagger, training: None, townships: BTreeMap::new() }
+    }
+}
+
+/// What became of a build's documents.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Added {
+    /// Papers that the graph did not have.
+    pub new: usize,
+    /// Papers that it had, which now have the entities just found.
+    pub replaced: usize,
+    /// Documents that gave way to a later one with the same id and text.
+    pub repeated: usize,
 }
 
 /// What a build is doing.
@@ -53,10 +73,11 @@ pub fn build(
     report: &mut dyn FnMut(Event),
 ) -> Result<Built> {
     // First, so that a folder which cannot be used is refused before any training.
-    let _lock = folder.lock()?;
-    let earlier = folder.read(&corpus)?;
-    let labels = [domain.labels(), earlier.labels(), corpus.labels()].concat();
-    let corrections = NameTable::read(&folder.names(), &labels)?;
+    let (mut schema, (lock, known)) =
+        (domain.schema()?, folder.open(&[domain.labels(), corpus.labels()].concat())?);
+    let Contents { schema: Schema { corrections, townships, .. }, documents: earlier } = known;
+    (schema.corrections, schema.townships) = (corrections, townships);
+    schema.townships.extend(source.townships);
 
     let outdated = merge_with_earlier(&mut corpus, &earlier);
     keep_given(&mut corpus, &earlier);
@@ -72,7 +93,7 @@ pub fn build(
         tag(&*model, &mut corpus, &untagged, report)?;
     }
     let (documents, added) = combine(earlier, corpus, &outdated);
-    let graph = folder.write(&documents, domain, corrections)?;
+    let graph = folder.write(&lock, Contents { schema, documents }, Some(domain.name()))?;
     Ok(Built { graph, added, kept: untagged.iter().filter(|&&untagged| !untagged).count() })
 }
 
@@ -97,7 +118,7 @@ fn merge_with_earlier(documents: &mut [Document], earlier: &[Document]) -> HashM
 }
 
 /// All documents, each new one in the place of any that it replaces.
-fn combine(earlier: Corpus, coming: Corpus, outdated: &HashMap<u64, u64>) -> (Vec<Document>, Added) {
+fn combine(earlier: Vec<Document>, coming: Corpus, outdated: &HashMap<u64, u64>) -> (Vec<Document>, Added) {
     let (mut all, mut places, mut added) = (Vec::new(), HashMap::new(), Added::default());
     for (document, is_new) in
         earlier.into_iter().map(|known| (known, false)).chain(coming.into_iter().map(|new| (new, true)))

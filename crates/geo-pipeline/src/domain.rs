@@ -1,9 +1,9 @@
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use geo_core::{Case, Dictionary, Document, MatchOrder, Term, fold};
 use geo_corpus::{Grammar, Patterns};
-use geo_kg::{Naming, Relations};
-use geo_view::Heading;
+use geo_kg::{EntityType, Link, Ontology, Schema};
 use serde::Deserialize;
 
 use crate::domain_files::Files;
@@ -21,22 +21,16 @@ struct Manifest {
     extends: Option<PathBuf>,
     priority: Vec<String>,
     types: Vec<EntityType>,
-}
-
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-struct EntityType {
-    label: String,
-    relation: Option<String>,
-    heading: Option<Heading>,
-    #[serde(default)]
-    heads: Vec<String>,
+    links: Vec<Link>,
+    /// Classes for the types that it inherits.
+    classes: BTreeMap<String, String>,
 }
 
 /// A field of study as data: its entity types and their relations, the models, patterns and terms
 /// that find them, and their aliases. `docs/domains.md` describes its folder.
 #[derive(Clone, Debug)]
 pub struct Domain {
+    name: PathBuf,
     manifest: Manifest,
     /// Its own files, then those of the domains that it extends.
     layers: Vec<Files>,
@@ -51,8 +45,9 @@ impl Domain {
     /// # Errors
     /// If there is neither, or its `domain.toml` is malformed.
     pub fn load(name: impl AsRef<Path>) -> Result<Self> {
-        let mut domain = Self { manifest: Manifest::default(), layers: Vec::new() };
-        let mut next = Some((name.as_ref().to_owned(), PathBuf::new()));
+        let name = Files::new(name.as_ref(), "".as_ref()).name();
+        let mut domain = Self { name: name.clone(), manifest: Manifest::default(), layers: Vec::new() };
+        let mut next = Some((name, PathBuf::new()));
         while let Some((name, base)) = next {
             let files = Files::new(&name, &base);
             let unknown = || Error::UnknownDomain { name, built_in: Files::built_in_names() };
@@ -61,7 +56,7 @@ impl Domain {
                 path: path.clone(),
                 finding: finding.trim_end().to_owned(),
             };
-            let Manifest { extends, priority, mut types } =
+            let Manifest { extends, priority, mut types, links, classes } =
                 toml::from_str(&text).map_err(|error| fault(&error.to_string()))?;
             if domain.layers.len() == DEEPEST {
                 return Err(fault("it extends itself"));
@@ -71,9 +66,17 @@ impl Domain {
             types.retain(|kind| !domain.labels().contains(&kind.label));
             domain.manifest.types.splice(..0, types);
             domain.manifest.priority.extend(priority);
+            domain.manifest.links.extend(links);
+            classes
+                .into_iter()
+                .for_each(|(label, class)| _ = domain.manifest.classes.entry(label).or_insert(class));
             domain.layers.push(files);
             next = extends.zip(path.parent().map(Path::to_owned));
         }
+        let Manifest { types, classes, .. } = &mut domain.manifest;
+        types
+            .iter_mut()
+            .for_each(|kind| kind.class = classes.get(&kind.label).cloned().or(kind.class.take()));
         Ok(domain)
     }
 
@@ -82,10 +85,10 @@ impl Domain {
         self.manifest.types.iter().map(|kind| kind.label.clone()).collect()
     }
 
-    /// Its vocabulary.
+    /// Its vocabulary: its tables of terms, and the names under its types' classes.
     ///
     /// # Errors
-    /// If a table of terms is malformed.
+    /// If a table of terms or an ontology is malformed.
     pub fn terms(&self) -> Result<Vec<Term>> {
         self.terms_of(&self.layers)
     }
@@ -94,6 +97,14 @@ impl Domain {
         let mut terms = Vec::new();
         for (path, text) in read_all(layers, "terms")? {
             terms.extend(self.adopt(geo_corpus::parse_terms(&path, &text)?));
+        }
+        let schema = self.typed_schema()?;
+        for label in schema.types.keys().filter(|&label| !self.manifest.classes.contains_key(label)) {
+            for name in schema.concepts(label).into_iter().flat_map(|(_, names)| names) {
+                terms.extend(
+                    geo_core::plural(&name).into_iter().chain([name]).map(|name| Term::new(name, label)),
+                );
+            }
         }
         Ok(terms)
     }
@@ -131,23 +142,22 @@ impl Domain {
         let (depths, models): (Vec<_>, Vec<_>) = models.unzip();
         let ruled = &self.layers[..depths.into_iter().min().unwrap_or(self.layers.len())];
         let patterns = (!ruled.is_empty()).then(|| self.patterns_of(ruled)).transpose()?;
-        Ok(DomainTagger { models, patterns, passed_over: Default::default() })
+        Ok(DomainTagger { models, chosen: None, patterns, passed_over: Default::default() })
     }
 
-    /// Which of its names are one thing, and which are none.
+    /// Its types, links, aliases and ontology, which decide the graph that tagged papers make.
     ///
     /// # Errors
-    /// If a table of aliases cannot be read, or a row has an unknown type.
-    pub fn naming(&self) -> Result<Naming> {
-        let mut naming = Naming::default();
-        self.manifest.types.iter().for_each(|kind| naming.add_heads(&kind.label, &kind.heads));
+    /// If a table of aliases or an ontology is malformed, or a type's class is not in it.
+    pub fn schema(&self) -> Result<Schema> {
+        let mut schema = self.typed_schema()?;
         for (path, text) in read_all(&self.layers, "aliases")? {
             for (line, mut cells) in geo_corpus::parse_rows(&text) {
                 cells.retain(|cell| !cell.is_empty());
                 let Some((label, names)) = cells.split_first() else { continue };
                 match self.manifest.types.iter().find(|kind| fold(&kind.label) == fold(label)) {
-                    Some(kind) => naming.add_aliases(&kind.label, names),
-                    None if label == "-" => naming.add_generic(names),
+                    Some(kind) => _ = schema.aliases.insert((kind.label.clone(), names.to_vec())),
+                    None if label == "-" => schema.generic.extend(names.iter().cloned()),
                     None => {
                         return Err(Error::BadDomain {
                             path,
@@ -157,7 +167,32 @@ impl Domain {
                 }
             }
         }
-        Ok(naming)
+        Ok(schema)
+    }
+
+    fn typed_schema(&self) -> Result<Schema> {
+        let mut schema = Schema { links: self.manifest.links.iter().cloned().collect(), ..Schema::default() };
+        self.manifest.types.iter().cloned().for_each(|kind| schema.add_type(kind));
+        for (path, bytes) in self.layers.iter().map(Files::ontologies).collect::<Result<Vec<_>>>()?.concat() {
+            schema.ontology.extend(&Ontology::parse(&path, &bytes)?);
+        }
+        let mut linked = self.manifest.links.iter().flat_map(|link| [&link.from, &link.to]);
+        let unknown = linked
+            .find(|&label| !schema.types.contains_key(label))
+            .map(|label| format!("a link has the type {label:?}, which is not among [[types]]"));
+        let classless =
+            schema.types.values().find(|kind| kind.class.is_some() && schema.class(&kind.label).is_none());
+        match unknown.or_else(|| {
+            classless.map(|kind| format!("its ontology has no class for the type {:?}", kind.label))
+        }) {
+            Some(finding) => Err(Error::BadDomain { path: self.name.clone(), finding }),
+            None => Ok(schema),
+        }
+    }
+
+    /// Its name, or its folder from anywhere.
+    pub(crate) fn name(&self) -> &Path {
+        &self.name
     }
 
     /// The seeds that its patterns find in `documents`.
@@ -201,20 +236,6 @@ impl Domain {
             }
         }
         terms
-    }
-
-    /// The relation from a paper to each of its types.
-    pub fn relations(&self) -> Relations {
-        self.manifest.types.iter().filter_map(|kind| Some((&kind.label, kind.relation.as_ref()?))).collect()
-    }
-
-    /// What a page calls each of its types.
-    pub fn headings(&self) -> Vec<(&str, &Heading)> {
-        self.manifest
-            .types
-            .iter()
-            .filter_map(|kind| Some((kind.label.as_str(), kind.heading.as_ref()?)))
-            .collect()
     }
 }
 

@@ -27,6 +27,33 @@ impl Files {
         built_in.map_or_else(|| Self::Folder(base.join(name)), Self::BuiltIn)
     }
 
+    /// A folder that is there gets its whole path.
+    pub fn name(&self) -> PathBuf {
+        match self {
+            Self::BuiltIn(domain) => domain.path().to_owned(),
+            Self::Folder(domain) => domain.canonicalize().unwrap_or_else(|_| domain.clone()),
+        }
+    }
+
+    pub fn ontologies(&self) -> Result<Vec<(PathBuf, Vec<u8>)>> {
+        let read = |extension| match self {
+            Self::BuiltIn(domain) => {
+                let file = domain.get_file(domain.path().join("ontology").with_extension(extension))?;
+                Some(Ok((file.path().to_owned(), file.contents().to_vec())))
+            }
+            Self::Folder(domain) => {
+                let path =
+                    Some(domain.join("ontology").with_extension(extension)).filter(|path| path.exists())?;
+                Some(
+                    std::fs::read(&path)
+                        .map_err(geo_core::Error::reading(&path))
+                        .map(|bytes| (path.clone(), bytes)),
+                )
+            }
+        };
+        Ok(["ttl", "owl", "rdf", "owx"].into_iter().filter_map(read).collect::<geo_core::Result<_>>()?)
+    }
+
     pub fn built_in_names() -> String {
         BUILT_IN.dirs().map(|domain| domain.path().to_string_lossy()).collect::<Vec<_>>().join(", ")
     }

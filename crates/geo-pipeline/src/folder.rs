@@ -1,12 +1,23 @@
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
-use geo_core::{Corpus, Document, write_whole};
-use geo_kg::Graph;
+use geo_core::{Corpus, Document, fold, write_whole};
+use geo_kg::{Graph, Schema};
 
-use crate::name_table::NameTable;
-use crate::{Domain, Error, Result};
+use crate::{Error, Result, name_table};
+
+const DOMAIN: &str = ".domain";
+
+pub(crate) struct Lock {
+    _file: File,
+}
+
+/// What a folder's graph is made of, with the corrections of its table of names.
+pub(crate) struct Contents {
+    pub schema: Schema,
+    pub documents: Vec<Document>,
+}
 
 /// The folder that a build writes to, and adds to when it runs again.
 #[derive(Clone, Debug)]
@@ -52,58 +63,124 @@ impl Folder {
             && folder.graph().exists()
     }
 
-    /// The documents so far. They must hold all of the graph's papers, unless `coming` brings them.
-    pub(crate) fn read(&self, coming: &[Document]) -> Result<Corpus> {
-        let written = fs::metadata(self.documents()).is_ok_and(|file| file.len() > 0);
-        let documents = if written { geo_corpus::read(self.documents())? } else { Corpus::default() };
-        if !self.graph().exists() {
-            let is_foreign = documents.iter().any(|document| document.labelled.is_none());
-            let others = [self.page(), self.names()].into_iter().find(|path| !written && path.exists());
-            return is_foreign
-                .then(|| self.documents())
-                .or(others)
-                .map_or(Ok(documents), |path| Err(Error::ForeignFile { path }));
-        }
-        let graph = Graph::load(self.graph())?;
-        let listed: HashSet<u64> = documents
-            .iter()
-            .chain(coming)
-            .filter(|document| graph.contains(document))
-            .map(Document::fingerprint)
-            .collect();
-        match graph.papers().count() - listed.len() {
-            0 => Ok(documents),
-            count => Err(Error::MissingDocuments { path: self.documents(), count }),
+    /// The domain that it was last built with, if it was.
+    pub fn domain(&self) -> Option<PathBuf> {
+        fs::read_to_string(self.0.join(DOMAIN)).ok().map(PathBuf::from)
+    }
+
+    /// Its graph.
+    ///
+    /// # Errors
+    /// If there is none, or it is damaged.
+    pub fn load(&self) -> Result<Graph> {
+        if self.graph().exists() {
+            Ok(Graph::load(self.graph())?)
+        } else {
+            Err(Error::NoGraph { path: self.0.clone() })
         }
     }
 
-    /// Makes the folder, and keeps other builds out of it until the returned file is dropped.
-    pub(crate) fn lock(&self) -> Result<File> {
+    /// Removes the papers that have one of `names` as their id, DOI or title. Returns the graph.
+    ///
+    /// # Errors
+    /// If a name fits no paper, in which case nothing changes; or as [`build`](crate::build()).
+    pub fn remove(&self, names: &[String]) -> Result<Graph> {
+        self.load()?;
+        let (lock, mut contents) = self.open(&[])?;
+        for name in names {
+            let (count, key) = (contents.documents.len(), fold(name));
+            let is_named = |paper: &Document| {
+                [Some(&paper.id), paper.meta.doi.as_ref(), paper.meta.title.as_ref()]
+                    .into_iter()
+                    .flatten()
+                    .any(|own| fold(own) == key)
+            };
+            contents.documents.retain(|paper| !is_named(paper));
+            if contents.documents.len() == count {
+                return Err(Error::NoPaper { name: name.clone() });
+            }
+        }
+        self.write(&lock, contents, None)
+    }
+
+    /// Adds the graphs of `others` to its own, if it has one. The order changes nothing.
+    ///
+    /// # Errors
+    /// If one has no graph, or as [`build`](crate::build()).
+    pub fn merge(&self, others: &[Self]) -> Result<Graph> {
+        let mut graphs = others.iter().map(Self::load).collect::<Result<Vec<_>>>()?;
+        let (lock, Contents { schema, documents }) = self.open(&[])?;
+        graphs.push(Graph::new(schema, documents)?);
+        let graph = Graph::merge(graphs)?;
+        self.save(
+            &lock,
+            &graph,
+            graph.papers(),
+            others.iter().chain([self]).filter_map(Self::domain).min().as_deref(),
+        )?;
+        Ok(graph)
+    }
+
+    /// Makes the folder, keeps other builds out of it until the lock is dropped, and reads it.
+    /// `labels` are the types that are coming.
+    pub(crate) fn open(&self, labels: &[String]) -> Result<(Lock, Contents)> {
         let locked = fs::create_dir_all(&self.0).and_then(|()| {
-            let lock = File::create(self.0.join(".lock"))?;
-            lock.lock().map(|()| lock)
+            let file = File::create(self.0.join(".lock"))?;
+            file.lock().map(|()| Lock { _file: file })
         });
-        Ok(locked.map_err(geo_core::Error::writing(&self.0))?)
+        let lock = locked.map_err(geo_core::Error::writing(&self.0))?;
+
+        let written = fs::metadata(self.documents()).is_ok_and(|file| file.len() > 0);
+        let mut documents = if written { geo_corpus::read(self.documents())? } else { Corpus::default() };
+        let mut schema = Schema::default();
+        if self.graph().exists() {
+            let (listed, papers): (HashSet<u64>, _);
+            (listed, (schema, papers)) =
+                (documents.iter().map(Document::fingerprint).collect(), self.load()?.into_parts());
+            documents.extend(papers.into_iter().filter(|paper| !listed.contains(&paper.fingerprint())));
+        } else if documents.iter().any(|document| document.labelled.is_none()) {
+            return Err(Error::ForeignFile { path: self.documents() });
+        } else if let Some(path) =
+            [self.page(), self.names()].into_iter().find(|path| !written && path.exists())
+        {
+            return Err(Error::ForeignFile { path });
+        }
+        let known = schema.types.keys().chain(schema.corrections.keys().map(|(label, _)| label));
+        let labels: BTreeSet<_> = labels.iter().chain(known).cloned().chain(documents.labels()).collect();
+        schema.corrections = name_table::read(&self.names(), &Vec::from_iter(labels))?;
+        Ok((lock, Contents { schema, documents: documents.into_iter().collect() }))
     }
 
-    /// Makes the graph of all `documents`, and writes its files. It is made anew each time, since
-    /// one paper's abbreviation can change another's nodes.
     pub(crate) fn write(
         &self,
-        documents: &[Document],
-        domain: &Domain,
-        corrections: NameTable,
+        lock: &Lock,
+        Contents { schema, documents }: Contents,
+        domain: Option<&Path>,
     ) -> Result<Graph> {
-        let (mut graph, mut naming) = (Graph::default(), domain.naming()?);
-        corrections.apply(&mut naming);
-        naming.learn(documents);
-        graph.add_papers(documents, &domain.relations(), &naming);
-
-        let page = geo_view::overview(&graph, &domain.headings());
-        write_whole(&self.documents(), |out| geo_corpus::write_jsonl(out, documents))?;
-        graph.save(self.graph())?;
-        write_whole(&self.page(), |out| out.write_all(page.as_bytes()))?;
-        corrections.write(&self.names(), &graph)?;
+        let order: Vec<u64> = documents.iter().map(Document::fingerprint).collect();
+        let graph = Graph::new(schema, documents)?;
+        let mut papers: HashMap<u64, &Document> =
+            graph.papers().iter().map(|paper| (paper.fingerprint(), paper)).collect();
+        self.save(lock, &graph, order.iter().filter_map(|fingerprint| papers.remove(fingerprint)), domain)?;
         Ok(graph)
+    }
+
+    /// Each file is replaced whole. After a crash between them, the next build takes the papers of
+    /// both the graph and the documents.
+    fn save<'a>(
+        &self,
+        _: &Lock,
+        graph: &Graph,
+        papers: impl IntoIterator<Item = &'a Document>,
+        domain: Option<&Path>,
+    ) -> Result<()> {
+        write_whole(&self.documents(), |out| geo_corpus::write_jsonl(out, papers))?;
+        let (saved, page) = rayon::join(|| graph.save(self.graph()), || geo_view::explorer(graph));
+        saved?;
+        write_whole(&self.page(), |out| out.write_all(page.as_bytes()))?;
+        if let Some(domain) = domain {
+            write_whole(&self.0.join(DOMAIN), |out| write!(out, "{}", domain.display()))?;
+        }
+        name_table::write(&self.names(), graph)
     }
 }

@@ -42,12 +42,19 @@ pub struct PassedOver {
 /// What [`Domain::tagger`](crate::Domain::tagger) gives.
 pub struct DomainTagger {
     pub(crate) models: Vec<LazyModel>,
+    pub(crate) chosen: Option<Box<dyn Tagger>>,
     /// Their entities win over the models'.
     pub(crate) patterns: Option<Patterns>,
     pub(crate) passed_over: Mutex<PassedOver>,
 }
 
 impl DomainTagger {
+    /// With `model` in place of the domain's own models, for every language.
+    #[must_use]
+    pub fn with_model(self, model: Box<dyn Tagger>) -> Self {
+        Self { chosen: Some(model), models: Vec::new(), ..self }
+    }
+
     /// Those so far.
     pub fn passed_over(&self) -> PassedOver {
         self.passed_over.lock().unwrap_or_else(PoisonError::into_inner).clone()
@@ -84,6 +91,11 @@ fn passages(document: &Document, whole: Language) -> Vec<(Language, usize, Docum
         .collect()
 }
 
+fn is_free(entity: &Annotation, ruled: &[Annotation]) -> bool {
+    let next = ruled.partition_point(|other| other.span.end <= entity.span.start);
+    ruled.get(next).is_none_or(|other| other.span.start >= entity.span.end)
+}
+
 impl Tagger for DomainTagger {
     fn find(&self, document: &Document) -> Result<Vec<Annotation>> {
         Ok(self.find_all(std::slice::from_ref(document))?.remove(0))
@@ -94,6 +106,13 @@ impl Tagger for DomainTagger {
             Some(patterns) => patterns.find_all(documents)?,
             None => vec![Vec::new(); documents.len()],
         };
+        if let Some(model) = &self.chosen {
+            for (ruled, entities) in found.iter_mut().zip(model.find_all(documents)?) {
+                let free: Vec<_> = entities.into_iter().filter(|entity| is_free(entity, ruled)).collect();
+                ruled.extend(free);
+                ruled.sort_by_key(|entity| entity.span);
+            }
+        }
         if self.models.is_empty() {
             return Ok(found);
         }
@@ -119,11 +138,7 @@ impl Tagger for DomainTagger {
                 let moved = entities
                     .into_iter()
                     .map(|entity| Annotation { span: entity.span.shifted(start), ..entity });
-                let is_free = |entity: &Annotation| {
-                    let next = ruled[index].partition_point(|other| other.span.end <= entity.span.start);
-                    ruled[index].get(next).is_none_or(|other| other.span.start >= entity.span.end)
-                };
-                found[index].extend(moved.filter(is_free));
+                found[index].extend(moved.filter(|entity| is_free(entity, &ruled[index])));
             }
         }
         found.iter_mut().for_each(|entities| entities.sort_by_key(|entity| entity.span));

@@ -4,6 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use geo_core::{Annotation, Corpus, Document, Tagger};
+use geo_kg::{Filter, Kind};
 use geo_pipeline::{Arch, Built, Domain, Error, Folder, Result, Source, Training, build, load_model};
 
 fn names(domain: &Domain, text: &str) -> Vec<String> {
@@ -16,10 +17,15 @@ fn build_in(path: &Path, corpus: Vec<Document>, training: Option<Training>) -> R
     build(
         corpus.into(),
         &domain,
-        Source { tagger: &domain.patterns()?, training },
+        Source { training, ..Source::new(&domain.patterns()?) },
         &Folder::new(path),
         &mut |_| {},
     )
+}
+
+fn top_method(built: &Built) -> (&str, usize) {
+    let top = built.graph.top(&Kind::Entity("METHOD".into()), &Filter::default())[0];
+    (&top.node.name, top.papers)
 }
 
 #[test]
@@ -62,7 +68,7 @@ fn a_users_domain_brings_a_new_type_without_code() {
     write("patterns/rocks.toml", "patterns = ['(?<ROCK>[a-z]+ic {ROCK})']");
     let domain = Domain::load(folder.path()).unwrap();
     assert_eq!(names(&domain, "Some tholeiitic basalt."), ["ROCK:tholeiitic basalt"]);
-    assert_eq!(domain.relations().to("ROCK"), "describes");
+    assert_eq!(domain.schema().unwrap().relation("ROCK"), "describes");
 }
 
 #[test]
@@ -73,7 +79,8 @@ fn a_second_build_adds_to_the_first_and_keeps_given_entities() {
     let papers = vec![Document::new("采用层次分析法。"), labelled];
     build_in(apart.path(), papers[..1].to_vec(), None).unwrap();
     let built = build_in(apart.path(), papers[1..].to_vec(), None).unwrap();
-    assert_eq!(built.graph.entity_counts().into_iter().collect::<Vec<_>>(), [("METHOD", 1), ("ROCK", 1)]);
+    let counts: Vec<_> = built.graph.counts().into_iter().map(|(kind, count)| (kind.name(), count)).collect();
+    assert_eq!(counts, [("METHOD", 1), ("ROCK", 1), ("Paper", 2)]);
 
     build_in(together.path(), papers.clone(), None).unwrap();
     assert_eq!(build_in(together.path(), papers, None).unwrap().added.replaced, 2);
@@ -105,11 +112,8 @@ fn a_build_overwrites_no_foreign_file_and_loses_no_paper() {
     }
     build_in(folder.path(), paper("一"), None).unwrap();
     fs::remove_file(own.documents()).unwrap();
-    assert!(matches!(
-        build_in(folder.path(), paper("二"), None),
-        Err(Error::MissingDocuments { count: 1, .. })
-    ));
-    assert_eq!(build_in(folder.path(), paper("一"), None).unwrap().graph.papers().count(), 1);
+    assert_eq!(build_in(folder.path(), paper("二"), None).unwrap().graph.papers().len(), 2);
+    assert_eq!(geo_corpus::read(own.documents()).unwrap().len(), 2);
 }
 
 #[test]
@@ -122,10 +126,7 @@ fn a_damaged_graph_stops_a_build_and_its_documents_restore_it() {
         build_in(folder.path(), paper("无。"), None).unwrap_err().to_string().contains("graph is damaged")
     );
     fs::remove_file(graph).unwrap();
-    assert_eq!(
-        build_in(folder.path(), paper("无。"), None).unwrap().graph.top("METHOD", 1)[0].name,
-        "层次分析法"
-    );
+    assert_eq!(top_method(&build_in(folder.path(), paper("无。"), None).unwrap()), ("层次分析法", 1));
 }
 
 #[test]
@@ -136,10 +137,7 @@ fn a_build_can_train_and_keeps_its_model() {
         Err(Error::NoWeakLabels)
     ));
     let papers: Corpus = (0..8).map(|n| Document::new(format!("第{n}次采用层次分析法评价。"))).collect();
-    assert_eq!(
-        build_in(folder.path(), papers.to_vec(), training).unwrap().graph.top("METHOD", 1)[0].papers,
-        8
-    );
+    assert_eq!(top_method(&build_in(folder.path(), papers.to_vec(), training).unwrap()), ("层次分析法", 8));
     assert_eq!(load_model(Folder::new(folder.path()).model()).unwrap().tag_set().labels(), ["METHOD"]);
 }
 
@@ -152,6 +150,18 @@ fn a_later_export_of_a_paper_completes_it() {
     build_in(folder.path(), export("TY  - JOUR\nTI  - 滑坡\nPY  - 2019\nDO  - 10.1/A\n"), None).unwrap();
     let Built { graph, added, .. } =
         build_in(folder.path(), export("%0 Book\n%T 滑坡\n%X 用GIS。\n%R 10.1/a\n"), None).unwrap();
-    let papers: Vec<_> = graph.papers().map(|paper| (paper.text.as_str(), paper.meta.year)).collect();
+    let papers: Vec<_> = graph.papers().iter().map(|paper| (paper.text(), paper.meta.year)).collect();
     assert_eq!((papers, added.new, added.replaced), (vec![("滑坡\n用GIS。", Some(2019))], 0, 1));
+}
+
+#[test]
+fn the_drought_domain_finds_its_ontologys_terms_beside_the_models_names() {
+    let domain = Domain::load("drought").unwrap();
+    let paper =
+        domain.tagger().unwrap().tag("以云南省为例，采用标准化降水指数分析气象干旱对冬小麦的影响。").unwrap();
+    let graph = geo_kg::Graph::new(domain.schema().unwrap(), [paper]).unwrap();
+    let types: Vec<_> = graph.papers()[0].entities().map(|entity| entity.label()).collect();
+    assert_eq!(types, ["LOCATION", "INDEX", "DROUGHT_TYPE", "AFFECTED_BODY"]);
+    assert_eq!(graph.find("SPI", None).unwrap(), graph.find("drought index", None).unwrap());
+    assert_eq!(graph.reason().problems(), []);
 }

@@ -3,7 +3,7 @@
 use std::fs;
 
 use geo_core::{Annotation, Document};
-use geo_kg::Graph;
+use geo_kg::{Filter, Graph, Kind};
 use geo_pipeline::{Domain, Folder, Result, Source, build};
 
 /// A paper whose names of one type stand between bars.
@@ -20,14 +20,16 @@ fn paper(label: &str, marked: &str) -> Document {
 fn build_in(folder: &Folder, label: &str, texts: &[&str]) -> Result<Graph> {
     let (domain, papers) =
         (Domain::load("geohazard")?, texts.iter().map(|text| paper(label, text)).collect());
-    Ok(build(papers, &domain, Source { tagger: &domain.tagger()?, training: None }, folder, &mut |_| {})?
-        .graph)
+    Ok(build(papers, &domain, Source::new(&domain.tagger()?), folder, &mut |_| {})?.graph)
 }
 
 /// Each node's English name and its number of papers.
 fn ranking(graph: &Graph, label: &str) -> String {
-    let mut nodes: Vec<_> =
-        graph.top(label, 15).iter().map(|node| format!("{} {}", node.names[1], node.papers)).collect();
+    let mut nodes: Vec<_> = graph
+        .top(&Kind::Entity(label.into()), &Filter::default())
+        .iter()
+        .map(|ranked| format!("{} {}", ranked.node.both_names()[1], ranked.papers))
+        .collect();
     nodes.sort();
     nodes.join(", ")
 }

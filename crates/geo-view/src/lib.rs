@@ -2,22 +2,21 @@
 //!
 //! ```
 //! use geo_core::{Dictionary, Tagger, Term};
-//! use geo_kg::{Graph, Naming, Relations};
+//! use geo_kg::{Graph, Schema};
 //!
 //! let paper = Dictionary::new(&[Term::new("InSAR", "METHOD")])?.tag("We use InSAR.")?;
-//! let mut graph = Graph::default();
-//! graph.add_papers(&[paper], &Relations::default(), &Naming::default());
-//! assert!(geo_view::overview(&graph, &[]).contains("InSAR"));
-//! # Ok::<(), geo_core::Error>(())
+//! let graph = Graph::new(Schema::default(), [paper])?;
+//! assert!(geo_view::explorer(&graph).contains("InSAR"));
+//! # Ok::<(), geo_kg::Error>(())
 //! ```
 
 mod columns;
 mod comparison;
+mod explorer;
 mod map;
-mod overview;
 mod page;
 
 pub use columns::side_by_side;
 pub use comparison::{Comparison, CurvePoint, Figures, Mistake, MistakeKind, ModelReport, RunReport};
+pub use explorer::explorer;
 pub use map::{Map, MapPoint};
-pub use overview::{Heading, overview};

@@ -2,7 +2,8 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use geo_core::Tagger;
-use geo_pipeline::{Arch, Built, Event, Folder, Source, load_model_on};
+use geo_kg::{Filter, Kind};
+use geo_pipeline::{Arch, Built, Event, Folder, Source, load_model_on, read_townships};
 use serde_json::json;
 
 use super::options::{DomainOption, TermOptions, warn_of_languages};
@@ -30,6 +31,9 @@ pub struct Build {
     /// Train a model on the seeds' labels, keep it in DIR, and find the entities with it
     #[arg(long, value_name = "ARCH", value_parser = arch_parser(), ignore_case = true)]
     train: Option<Arch>,
+    /// A table of Chinese townships, with columns code and name, to add to the gazetteer
+    #[arg(long, value_name = "FILE")]
+    townships: Option<PathBuf>,
     #[command(flatten)]
     terms: TermOptions,
     /// Print the report as JSON
@@ -40,7 +44,7 @@ pub struct Build {
 }
 
 impl Build {
-    pub fn run(self) -> Result<()> {
+    pub fn run(mut self) -> Result<()> {
         let training = self.training.training(self.train)?;
         let device = training.device;
         anyhow::ensure!(
@@ -48,7 +52,12 @@ impl Build {
             "--weak is a way to train\nhint: add --train crf"
         );
         let mut training = self.train.map(|_| training.check(&[]).map(|()| training)).transpose()?;
-        let (domain, folder) = (self.domain.load()?, Folder::new(&self.output));
+        let folder = Folder::new(&self.output);
+        self.domain.domain = self.domain.domain.or_else(|| folder.domain());
+        let (domain, townships) = (
+            self.domain.load()?,
+            self.townships.as_deref().map(read_townships).transpose()?.unwrap_or_default(),
+        );
         let corpus = self.inputs.files()?.corpus()?;
 
         let own = domain.tagger()?;
@@ -68,7 +77,7 @@ impl Build {
         let built = geo_pipeline::build(
             corpus,
             &domain,
-            Source { tagger: chosen.as_deref().unwrap_or(&own), training },
+            Source { tagger: chosen.as_deref().unwrap_or(&own), training, townships },
             &folder,
             &mut |event| match event {
                 Event::Tagging { done, total } => {
@@ -83,8 +92,11 @@ impl Build {
     }
 
     fn report(&self, Built { graph, added, kept }: &Built, folder: &Folder) -> Result<()> {
-        let (papers, entities, relations) =
-            (graph.papers().count(), graph.entity_counts(), graph.triples().len());
+        let (papers, entities, relations) = (
+            graph.papers().len(),
+            graph.counts().into_iter().filter(|(kind, _)| matches!(kind, Kind::Entity(_))),
+            graph.triples().filter(|triple| !triple.evidence.is_empty()).count(),
+        );
         let page = folder.page().display().to_string();
         let mut text = format!("Papers: {papers} ({} new", added.new);
         for (count, what) in [
@@ -97,13 +109,17 @@ impl Build {
             }
         }
         text += &format!(")\nRelations: {relations}\n");
-        for (label, count) in &entities {
-            let top: Vec<_> = graph.top(label, 3).into_iter().map(|entity| entity.name).collect();
+        let (mut counts, language) = (serde_json::Map::new(), graph.language());
+        for (kind, _) in entities {
+            let (label, top) = (kind.name(), graph.top(kind, &Filter::default()));
+            let (count, top): (_, Vec<_>) =
+                (top.len(), top.iter().take(3).map(|ranked| ranked.node.both_names()[language]).collect());
+            counts.insert(label.to_owned(), count.into());
             text += &format!("{label}: {count}, led by {}\n", top.join(", "));
         }
         let value = json!({
             "papers": papers, "new": added.new, "replaced": added.replaced, "repeated": added.repeated, "kept": kept,
-            "entities": entities, "relations": relations, "page": page, "input": LOG.summary(),
+            "entities": counts, "relations": relations, "page": page, "input": LOG.summary(),
         });
         report(self.json, &value, &format!("{text}Open {page}"))
     }

@@ -4,7 +4,9 @@ mod convert;
 mod distill;
 mod embed;
 mod eval;
+mod graph;
 mod label;
+mod ontology;
 mod options;
 mod pick;
 mod run;
@@ -27,6 +29,10 @@ pub enum Command {
     Distill(distill::Distill),
     #[command(subcommand)]
     Embed(embed::Embed),
+    #[command(subcommand)]
+    Ontology(ontology::OntologyCommand),
+    #[command(subcommand)]
+    Graph(graph::GraphCommand),
 }
 
 impl Command {
@@ -42,6 +48,8 @@ impl Command {
             Self::Eval(command) => command.run(),
             Self::Compare(command) => command.run(),
             Self::Distill(command) => command.run(),
+            Self::Ontology(command) => command.run(),
+            Self::Graph(command) => command.run(),
             Self::Embed(command) => command.run(),
         }
     }
