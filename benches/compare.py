@@ -5,6 +5,8 @@ import tempfile
 from pathlib import Path
 
 from embeddings import embed, files, queries
+from graphs import graphs
+from ontologies import ontologies
 from reading import exports, weak
 from taggers import folds, ready, taggers
 
@@ -21,6 +23,8 @@ JOBS = [
     (embed, ["corpus", "tests"], ALGORITHMS),
     (queries, ["vectors", "tests"], ["neighbours", "tests", "map"]),
     (files, ["corpus"], []),
+    (ontologies, ["data"], []),
+    (graphs, [], []),
 ]
 
 

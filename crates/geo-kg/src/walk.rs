@@ -119,10 +119,12 @@ impl Graph {
 
     /// The ontology's nearest class for an entity: the one that has its name, or else its type's.
     pub fn class<'a>(&'a self, node: &'a Node) -> Option<&'a str> {
+        // The type of a class or a concept is one of the W3C's.
+        let is_own = |class: &&str| !class.starts_with("http://www.w3.org/");
         let own = node
             .concept
             .as_deref()
-            .map(|iri| self.schema.ontology.types(iri).first().copied().unwrap_or(iri));
+            .map(|iri| self.schema.ontology.types(iri).into_iter().find(is_own).unwrap_or(iri));
         own.or_else(|| self.schema.class(node.kind.name()).filter(|_| matches!(node.kind, Kind::Entity(_))))
     }
 

@@ -1,4 +1,4 @@
-//! The project's chores: `cargo xtask libtorch | test | lint | bench | models`.
+//! The project's chores: `cargo xtask libtorch | test | browser | lint | bench | models`.
 
 use std::env;
 use std::ffi::OsStr;
@@ -10,6 +10,7 @@ use anyhow::{Context, Result, bail, ensure};
 const USAGE: &str = "usage: cargo xtask COMMAND
   libtorch        fetch libtorch into .libtorch, unless LIBTORCH names your own
   test [ARG...]   run all tests, with and without libtorch
+  browser         drive the graph's page in Chromium, which must be installed
   lint            run rustfmt, Clippy, rustdoc, ruff and mypy
   bench [ARG...]  compare with the peers; see `cargo xtask bench --help`
   models DATA     rebuild the ready models; see `cargo xtask models --help`";
@@ -19,6 +20,7 @@ const TORCH: &str = "torch==2.16.0";
 /// What Linux's libtorch links to, even if it never uses a GPU.
 const LINUX_RUNTIME: &[&str] = &["nvidia-cuda-runtime==13.2.86", "nvidia-cuda-cupti==13.2.86"];
 const LINTERS: &[&str] = &["ruff==0.17.8", "mypy==2.5.0"];
+const BROWSER_TOOLS: &[&str] = &["playwright==1.66.1", "pytest==9.2.0"];
 const PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
 
 fn main() -> Result<()> {
@@ -28,6 +30,7 @@ fn main() -> Result<()> {
     match arguments.split_first() {
         Some((command, _)) if command == "libtorch" => libtorch(root).map(drop),
         Some((command, rest)) if command == "test" => test(root, rest),
+        Some((command, _)) if command == "browser" => browser(root),
         Some((command, _)) if command == "lint" => lint(root),
         Some((command, rest)) if command == "bench" => bench(root, rest),
         Some((command, rest)) if command == "models" => {
@@ -42,6 +45,22 @@ fn test(root: &Path, arguments: &[String]) -> Result<()> {
     run(cargo(root)?.args(["test", "--workspace", "--all-features"]).args(arguments))?;
     // The default build is the one that most users have.
     run(cargo(root)?.args(["test", "--package", "geo-cli"]).args(arguments))
+}
+
+fn browser(root: &Path) -> Result<()> {
+    run(cargo(root)?.args(["build", "--package", "geo-cli"]))?;
+    let target = env::var_os("CARGO_TARGET_DIR").map_or_else(|| root.join("target"), PathBuf::from);
+    let mut pytest = Command::new(virtual_environment("browser", BROWSER_TOOLS)?);
+    pytest.env("GEOKG", target.join("debug/geokg").with_extension(env::consts::EXE_EXTENSION));
+    run(pytest.args([
+        "-B",
+        "-m",
+        "pytest",
+        "--quiet",
+        "-p",
+        "no:cacheprovider",
+        "crates/geo-view/tests/browser",
+    ]))
 }
 
 fn lint(root: &Path) -> Result<()> {

@@ -1,4 +1,4 @@
-"""Drives the page that `geokg build` writes, in Chromium: `GEOKG=target/debug/geokg pytest crates/geo-view`."""
+"""Drives the page that `geokg build` writes, in Chromium: `cargo xtask browser`."""
 
 import itertools
 import json
