@@ -49,7 +49,9 @@ def lexicon(work: Path, language: str) -> Path:
 def train(abstracts: Abstracts, work: Path) -> tuple[Path, Path]:
     """The teacher and the student."""
     geokg, language = abstracts.geokg, abstracts.language
-    labelled = write_lines(work / f"{language}-train.jsonl", abstracts.labelled("train") + abstracts.labelled("written"))
+    labelled = write_lines(
+        work / f"{language}-train.jsonl", abstracts.labelled("train") + abstracts.labelled("written")
+    )
     raw = write_lines(work / f"{language}-raw.jsonl", abstracts.unlabelled())
     teacher = make(geokg, work / f"{language}-teacher.geokg", "train", labelled, *TEACHER)
     taught = make(geokg, work / f"{language}-taught.jsonl", "tag", raw, "--model", teacher, "--marginals")
@@ -71,7 +73,9 @@ def score(abstracts: Abstracts, work: Path, name: str, *tagger: object) -> None:
         scores = json.loads(subprocess.check_output([geokg, "eval", gold, "--predicted", found, "--names", "--json"]))
         figures = [scores[figure] for figure in ("precision", "recall", "f1")]
         figures += [scores["types"][label]["f1"] for label in ("METHOD", "DATA", "LOCATION")]
-        print(f"| {abstracts.language}-{part} | {name} |", " | ".join(f"{each:.1f}" for each in figures), "|", flush=True)
+        print(
+            f"| {abstracts.language}-{part} | {name} |", " | ".join(f"{each:.1f}" for each in figures), "|", flush=True
+        )
 
 
 def main() -> None:

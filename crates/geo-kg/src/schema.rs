@@ -75,7 +75,7 @@ pub struct Schema {
     /// A type and the names of one thing, its Chinese and English ones first. A name that two
     /// things have is resolved inside each paper.
     pub aliases: BTreeSet<(String, Vec<String>)>,
-    /// Words such as `研究区`, which never become nodes.
+    /// Words such as `研究区`, which never become nodes of its types.
     pub generic: BTreeSet<String>,
     /// By type and name. One for the name that a node shows is for the whole node.
     pub corrections: BTreeMap<(String, String), Correction>,

@@ -50,6 +50,7 @@ fn names_merge_only_if_they_are_one_thing() {
             "RF 1, random forest 2",
         ),
         ("METHOD", &["a |hydrological model| (|SWAT|)"], "SWAT 1, hydrological model 1"),
+        ("LANDFORM", &["a |basin|"], "basin 1"),
         ("DATA", &["|Landsat 7|", "|Landsat 8影像|", "|Landsat-8 imagery|"], "Landsat 7 1, Landsat 8 2"),
         (
             "LOCATION",

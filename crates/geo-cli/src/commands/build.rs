@@ -88,7 +88,8 @@ impl Build {
         )?;
         drop(steps);
         warn_of_languages(&own);
-        self.report(&built, &folder)
+        // The program is about to end, and freeing a large graph takes a while.
+        self.report(&std::mem::ManuallyDrop::new(built), &folder)
     }
 
     fn report(&self, Built { graph, added, kept }: &Built, folder: &Folder) -> Result<()> {

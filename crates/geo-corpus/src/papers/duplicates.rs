@@ -51,7 +51,7 @@ impl Key {
             letters(&paper[if paper[Field::Title].is_empty() { Field::Abstract } else { Field::Title }]);
         let author = paper[Field::Authors].lines().next().unwrap_or_default();
         let words = author.split(|c| matches!(c, ' ' | ',' | '.' | '-') && !author.starts_with(is_unspaced));
-        let words = words.map(|word| letters(word)).filter(|word| word.len() > 1);
+        let words = words.map(letters).filter(|word| word.len() > 1);
         Self {
             // Rows that a user gave different ids are different, unless their DOI says otherwise.
             title: hash(&title) ^ hash(paper[Field::Id].as_bytes()),

@@ -38,6 +38,7 @@ pub(crate) struct Naming {
     types: HashMap<String, TypeNames>,
     /// For the types that the schema lacks.
     plain: TypeNames,
+    labels: HashSet<String>,
     generic: HashSet<String>,
     gazetteer: Gazetteer,
 }
@@ -59,7 +60,13 @@ impl Naming {
             types.entry(label.clone()).or_default().correct(name, correction);
         }
         let generic = schema.generic.iter().map(|word| spelling::key(&spelling::words(word))).collect();
-        Ok(Self { types, plain: TypeNames::default(), generic, gazetteer })
+        Ok(Self {
+            types,
+            plain: TypeNames::default(),
+            labels: schema.types.keys().cloned().collect(),
+            generic,
+            gazetteer,
+        })
     }
 
     fn of(&self, label: &str) -> &TypeNames {
@@ -113,7 +120,7 @@ impl Naming {
             || abbreviates(short, long)
             || (long.contains(is_unspaced)
                 && english.is_none_or(|english| listed.is_none() || abbreviates(short, english)));
-        if !fits || (meant.is_none() && self.is_generic(&long_keys)) {
+        if !fits || (meant.is_none() && self.is_generic(label, &long_keys)) {
             return None;
         }
         Some(match (meant, only(listed)) {
@@ -123,8 +130,9 @@ impl Naming {
         })
     }
 
-    fn is_generic(&self, keys: &[String]) -> bool {
-        keys.iter().any(|key| self.generic.contains(key))
+    /// The schema's generic words say nothing about a type that it lacks.
+    fn is_generic(&self, label: &str, keys: &[String]) -> bool {
+        self.labels.contains(label) && keys.iter().any(|key| self.generic.contains(key))
     }
 
     /// What each entity of `document` stands for, if anything.
@@ -166,9 +174,9 @@ impl Naming {
                 .collect();
             let meant =
                 defined.get(&(*label, stem.clone())).or(only(Some(&named_here))).or(only(listed.or(learnt)));
-            let thing = meant
-                .cloned()
-                .or_else(|| (listed.is_some() || !self.is_generic(keys)).then(|| Thing::plain(stem.clone())));
+            let thing = meant.cloned().or_else(|| {
+                (listed.is_some() || !self.is_generic(label, keys)).then(|| Thing::plain(stem.clone()))
+            });
             let located = own.has_places().then(|| places.next()).flatten().unwrap_or(Located::Unknown);
             own.corrected(name, thing.map(|thing| own.placed(thing, located)))
         };
