@@ -10,7 +10,7 @@ const HEADINGS: [&[&str]; 2] = [&["code", "代码", "区划代码", "行政区�
 /// Reads townships' names by their codes, from a table that has a column of each.
 ///
 /// # Errors
-/// If it cannot be read, or has no such header.
+/// If it cannot be read, or has no such header or no code.
 pub fn read_townships(path: &Path) -> Result<BTreeMap<String, String>> {
     let mut rows = geo_corpus::read_rows(path)?.into_iter().map(|(_, cells)| cells);
     let columns = rows.find_map(|cells| {
@@ -19,5 +19,15 @@ pub fn read_townships(path: &Path) -> Result<BTreeMap<String, String>> {
         code.zip(name)
     });
     let (code, name) = columns.ok_or_else(|| Error::BadTownships { path: path.to_owned() })?;
-    Ok(rows.filter_map(|cells| Some((cells.get(code)?.clone(), cells.get(name)?.clone()))).collect())
+    // A program that took the codes for numbers adds a point. A row of units or totals has no digit.
+    let township = |cells: Vec<String>| {
+        let code = cells.get(code).filter(|code| code.contains(|c: char| c.is_ascii_digit()))?;
+        let code = code
+            .split_once('.')
+            .filter(|(_, rest)| rest.bytes().all(|digit| digit == b'0'))
+            .map_or(&**code, |(whole, _)| whole);
+        Some((code.to_owned(), cells.get(name).cloned().unwrap_or_default()))
+    };
+    let townships: BTreeMap<_, _> = rows.filter_map(township).collect();
+    if townships.is_empty() { Err(Error::BadTownships { path: path.to_owned() }) } else { Ok(townships) }
 }

@@ -84,3 +84,11 @@ fn a_rebuild_honours_the_table_of_names() {
     fs::write(folder.names(), "name,type,correction\nAHP,METHD,x\n").unwrap();
     assert!(build_in(&folder, "METHOD", &texts).unwrap_err().to_string().contains("names.csv:2: "));
 }
+
+#[test]
+fn townships_are_read_as_a_spreadsheet_saves_them() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("a.csv"), "乡镇\n名称;代码\n大川镇;623023101.0\n1;合计\n").unwrap();
+    let townships = geo_pipeline::read_townships(&folder.path().join("a.csv")).unwrap();
+    assert_eq!(Vec::from_iter(townships), [("623023101".to_owned(), "大川镇".to_owned())]);
+}

@@ -188,8 +188,7 @@ fn cell(term: &Term) -> String {
             literal.value()
         }
     };
-    let runs = text.starts_with(['\t', '\r']) || text.trim_start().starts_with(['=', '+', '-', '@']);
-    if runs { format!("'{text}") } else { text.into() }
+    geo_core::as_cell(text).into_owned()
 }
 
 fn json() -> QueryResultsSerializer {
