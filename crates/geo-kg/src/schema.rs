@@ -121,6 +121,27 @@ impl Schema {
         all.into_iter().map(names).collect()
     }
 
+    /// Takes over from an `earlier` schema of the same graph: its corrections and townships, and all
+    /// that it says of the types that this one lacks, since another domain's papers may have them.
+    pub fn inherit(&mut self, earlier: Self) {
+        let mut others: Vec<_> =
+            earlier.types.into_values().filter(|kind| !self.types.contains_key(&kind.label)).collect();
+        others.sort();
+        let is_other = |label: &String| others.iter().any(|kind| kind.label == *label);
+        self.links
+            .extend(earlier.links.into_iter().filter(|link| is_other(&link.from) || is_other(&link.to)));
+        self.aliases.extend(earlier.aliases.into_iter().filter(|(label, _)| is_other(label)));
+        if !others.is_empty() {
+            self.generic.extend(earlier.generic);
+        }
+        if others.iter().any(|kind| kind.class.is_some()) {
+            self.ontology.extend(&earlier.ontology);
+        }
+        others.into_iter().for_each(|kind| self.add_type(kind));
+        self.corrections.extend(earlier.corrections);
+        self.townships.extend(earlier.townships);
+    }
+
     /// Takes in all of `other`. Where the two disagree, the choice does not depend on which is which.
     pub fn merge(&mut self, other: Self) {
         fn unite<K: Ord, V: Ord + Clone>(own: &mut BTreeMap<K, V>, other: BTreeMap<K, V>) {

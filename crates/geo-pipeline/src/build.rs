@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use geo_core::{Corpus, Document, Labelled, Progress, Run, Tagger};
-use geo_kg::{Graph, Schema};
+use geo_kg::Graph;
 
 use crate::folder::Contents;
 use crate::{Domain, Error, Folder, Result, Training};
@@ -75,8 +75,8 @@ pub fn build(
     // First, so that a folder which cannot be used is refused before any training.
     let (mut schema, (lock, known)) =
         (domain.schema()?, folder.open(&[domain.labels(), corpus.labels()].concat())?);
-    let Contents { schema: Schema { corrections, townships, .. }, documents: earlier } = known;
-    (schema.corrections, schema.townships) = (corrections, townships);
+    let Contents { schema: earlier_schema, documents: earlier } = known;
+    schema.inherit(earlier_schema);
     schema.townships.extend(source.townships);
 
     let outdated = merge_with_earlier(&mut corpus, &earlier);

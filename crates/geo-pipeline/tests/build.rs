@@ -165,3 +165,23 @@ fn the_drought_domain_finds_its_ontologys_terms_beside_the_models_names() {
     assert_eq!(graph.find("SPI", None).unwrap(), graph.find("drought index", None).unwrap());
     assert_eq!(graph.reason().problems(), []);
 }
+
+#[test]
+fn a_build_with_another_domain_keeps_the_first_ones_links() {
+    let (folder, minerals) = (tempfile::tempdir().unwrap(), Domain::load("minerals").unwrap());
+    let report = vec![Document::new("Nickel lies in komatiite near Kambalda.")];
+    build(
+        report.into(),
+        &minerals,
+        Source::new(&minerals.tagger().unwrap()),
+        &Folder::new(&folder),
+        &mut |_| {},
+    )
+    .unwrap();
+    let graph = build_in(folder.path(), vec![Document::new("采用层次分析法。")], None).unwrap().graph;
+    let links = graph.triples().filter(|triple| triple.relation == "occurs with");
+    assert_eq!(
+        links.map(|link| [&link.subject.name, &link.object.name]).collect::<Vec<_>>(),
+        [["Nickel", "komatiite"]]
+    );
+}
