@@ -32,7 +32,16 @@ impl<'a> Triple<'a> {
         self.evidence.iter().find(|place| place.sentence.start > 0).or(self.evidence.first())
     }
 
-    /// The sentence of that evidence.
+    /// The node of its paper. Where that is the subject, the text need not be hashed again.
+    pub(crate) fn paper_node(&self) -> Option<NodeId> {
+        if self.subject.kind == Kind::Paper {
+            Some(self.subject.id)
+        } else {
+            self.paper.map(|paper| NodeId(paper.fingerprint()))
+        }
+    }
+
+    /// The sentence of [`Triple::best_evidence`].
     pub fn sentence(&self) -> Option<&'a str> {
         Some(&self.paper?.text()[self.best_evidence()?.sentence])
     }
@@ -115,6 +124,15 @@ impl Graph {
         counts
             .sort_by_key(|(kind, _)| self.schema.types.get(kind.name()).map_or(usize::MAX, |kind| kind.rank));
         counts
+    }
+
+    /// The entity types that it has nodes of, in the schema's order.
+    pub fn entity_types(&self) -> Vec<&Kind> {
+        self.counts()
+            .into_iter()
+            .map(|(kind, _)| kind)
+            .filter(|kind| matches!(kind, Kind::Entity(_)))
+            .collect()
     }
 
     /// The ontology's nearest class for an entity: the one that has its name, or else its type's.

@@ -73,11 +73,11 @@ impl Folder {
     /// # Errors
     /// If there is none, or it is damaged.
     pub fn load(&self) -> Result<Graph> {
-        if self.graph().exists() {
-            Ok(Graph::load(self.graph())?)
-        } else {
-            Err(Error::NoGraph { path: self.0.clone() })
-        }
+        Ok(Graph::load(self.existing_graph()?)?)
+    }
+
+    fn existing_graph(&self) -> Result<PathBuf> {
+        Some(self.graph()).filter(|path| path.exists()).ok_or_else(|| Error::NoGraph { path: self.0.clone() })
     }
 
     /// Removes the papers that have one of `names` as their id, DOI or title. Returns the graph.
@@ -85,7 +85,7 @@ impl Folder {
     /// # Errors
     /// If a name fits no paper, in which case nothing changes; or as [`build`](crate::build()).
     pub fn remove(&self, names: &[String]) -> Result<Graph> {
-        self.load()?;
+        self.existing_graph()?;
         let (lock, mut contents) = self.open(&[])?;
         for name in names {
             let (count, key) = (contents.documents.len(), fold(name));
@@ -134,9 +134,9 @@ impl Folder {
         let mut documents = if written { geo_corpus::read(self.documents())? } else { Corpus::default() };
         let mut schema = Schema::default();
         if self.graph().exists() {
-            let (listed, papers): (HashSet<u64>, _);
-            (listed, (schema, papers)) =
-                (documents.iter().map(Document::fingerprint).collect(), self.load()?.into_parts());
+            let listed: HashSet<u64> = documents.iter().map(Document::fingerprint).collect();
+            let papers;
+            (schema, papers) = self.load()?.into_parts();
             documents.extend(papers.into_iter().filter(|paper| !listed.contains(&paper.fingerprint())));
         } else if documents.iter().any(|document| document.labelled.is_none()) {
             return Err(Error::ForeignFile { path: self.documents() });

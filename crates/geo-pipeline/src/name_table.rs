@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use geo_core::{excerpt, fold, write_whole};
-use geo_kg::{Correction, Filter, Graph, Kind};
+use geo_kg::{Correction, Filter, Graph};
 
 use crate::{Error, Result};
 
@@ -53,9 +53,8 @@ pub(crate) fn write(path: &Path, graph: &Graph) -> Result<()> {
         let correction = if let Correction::SameAs(other) = correction { other } else { DROP[0] };
         [name, label, correction, "", ""].map(str::to_owned)
     });
-    let kinds = graph.counts().into_iter().filter(|(kind, _)| matches!(kind, Kind::Entity(_)));
-    let (mut all, language): (Vec<_>, _) =
-        (kinds.flat_map(|(kind, _)| graph.top(kind, &Filter::default())).collect(), graph.language());
+    let (kinds, language) = (graph.entity_types(), graph.language());
+    let mut all: Vec<_> = kinds.into_iter().flat_map(|kind| graph.top(kind, &Filter::default())).collect();
     all.sort_by_key(|ranked| std::cmp::Reverse(ranked.papers));
     let nodes = all.into_iter().map(|geo_kg::Ranked { node, papers }| {
         let (papers, spellings) = (papers.to_string(), graph.spellings(node.id).join(" / "));

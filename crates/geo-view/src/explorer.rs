@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use geo_core::{Document, Span};
-use geo_kg::{Graph, Kind, Names, Node, NodeId, Ontology, PART_OF, Triple};
+use geo_kg::{Graph, Names, Node, NodeId, Ontology, PART_OF, Triple};
 use serde::Serialize;
 
 use crate::page::Page;
@@ -105,12 +105,7 @@ impl<'a> Data<'a> {
     fn add_entities(&mut self, graph: &'a Graph) -> HashMap<NodeId, usize> {
         let schema = graph.schema();
         let classes = self.add_classes(&schema.ontology);
-        let kinds: Vec<_> = graph
-            .counts()
-            .into_iter()
-            .map(|(kind, _)| kind)
-            .filter(|kind| matches!(kind, Kind::Entity(_)))
-            .collect();
+        let kinds = graph.entity_types();
         // With no class of its own, a type is one.
         let mut own_classes = Vec::new();
         for label in kinds.iter().map(|kind| kind.name()) {

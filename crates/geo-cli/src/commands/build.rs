@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use geo_core::Tagger;
-use geo_kg::{Filter, Kind};
+use geo_kg::Filter;
 use geo_pipeline::{Arch, Built, Event, Folder, Source, load_model_on, read_townships};
 use serde_json::json;
 
@@ -95,7 +95,7 @@ impl Build {
     fn report(&self, Built { graph, added, kept }: &Built, folder: &Folder) -> Result<()> {
         let (papers, entities, relations) = (
             graph.papers().len(),
-            graph.counts().into_iter().filter(|(kind, _)| matches!(kind, Kind::Entity(_))),
+            graph.entity_types(),
             graph.triples().filter(|triple| !triple.evidence.is_empty()).count(),
         );
         let page = folder.page().display().to_string();
@@ -111,7 +111,7 @@ impl Build {
         }
         text += &format!(")\nRelations: {relations}\n");
         let (mut counts, language) = (serde_json::Map::new(), graph.language());
-        for (kind, _) in entities {
+        for kind in entities {
             let (label, top) = (kind.name(), graph.top(kind, &Filter::default()));
             let (count, top): (_, Vec<_>) =
                 (top.len(), top.iter().take(3).map(|ranked| ranked.node.both_names()[language]).collect());

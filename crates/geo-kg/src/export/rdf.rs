@@ -146,9 +146,7 @@ fn evidence_facts(triple: &crate::Triple, edge: &Triple) -> Vec<(NamedNode, Term
         text("mention", &paper.text()[place.span]),
         text("sentence", &paper.text()[place.sentence]),
     ];
-    let source =
-        if triple.subject.kind == Kind::Paper { triple.subject.id } else { NodeId(paper.fingerprint()) };
-    facts.push((iri(OWN, "paper"), node_iri(source).into()));
+    facts.extend(triple.paper_node().map(|paper| (iri(OWN, "paper"), node_iri(paper).into())));
     facts.extend(place.score.map(|score| (iri(OWN, "score"), Literal::from(score).into())));
     facts
 }

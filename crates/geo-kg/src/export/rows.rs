@@ -77,13 +77,8 @@ pub(super) const EDGE_COLUMNS: [Column; 4] =
 
 pub(super) fn edge_values<'a>(triple: &Triple<'a>) -> [Value<'a>; 4] {
     let evidence = triple.best_evidence();
-    let paper = if triple.subject.kind == Kind::Paper {
-        Some(triple.subject.id)
-    } else {
-        triple.paper.map(|paper| crate::NodeId(paper.fingerprint()))
-    };
     [
-        text(paper.map(|paper| paper.to_string())),
+        text(triple.paper_node().map(|paper| paper.to_string())),
         text(triple.paper.zip(evidence).map(|(paper, place)| &paper.text()[place.span])),
         text(triple.sentence()),
         evidence

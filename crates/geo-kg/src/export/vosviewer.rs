@@ -3,19 +3,14 @@ use std::io::{self, Write};
 
 use serde_json::json;
 
-use crate::{Filter, Graph, Kind};
+use crate::{Filter, Graph};
 
 /// As many as VOSviewer itself proposes for a map.
 const ITEMS: usize = 1000;
 
 pub(super) fn write(graph: &Graph, out: &mut dyn Write) -> io::Result<()> {
     let (all, language) = (Filter::default(), graph.language());
-    let kinds: Vec<_> = graph
-        .counts()
-        .into_iter()
-        .map(|(kind, _)| kind)
-        .filter(|kind| matches!(kind, Kind::Entity(_)))
-        .collect();
+    let kinds = graph.entity_types();
     let ranked = kinds
         .iter()
         .zip(1..)

@@ -1,5 +1,5 @@
 use anyhow::Result;
-use geo_kg::{Filter, Kind, Ranked};
+use geo_kg::{Filter, Ranked};
 use serde_json::json;
 
 use super::GraphOption;
@@ -33,13 +33,7 @@ impl Top {
         let (filter, language) = (self.filter.filter(graph)?, graph.language());
         let mut kinds = self.kinds.iter().map(|name| kind(graph, name)).collect::<Result<Vec<_>>>()?;
         if kinds.is_empty() {
-            kinds.extend(
-                graph
-                    .counts()
-                    .into_iter()
-                    .map(|(kind, _)| kind)
-                    .filter(|kind| matches!(kind, Kind::Entity(_))),
-            );
+            kinds = graph.entity_types();
         }
         let (mut rows, mut text) = (Vec::new(), format!("Papers: {}", graph.search(&filter).len()));
         for kind in kinds {
