@@ -70,7 +70,9 @@ fn is_wrapped(line: &str, next: &str) -> bool {
     let columns =
         |line: &str| line.trim_end().chars().map(|c| if c.is_ascii() { 1 } else { 2 }).sum::<usize>();
     let (width, next_width) = (columns(line), columns(next));
-    let full = (50..=200).contains(&width) && 4 * width >= 3 * next_width;
+    // A short line is mostly a heading, but no Chinese heading has a comma.
+    let narrowest = if line.contains(['，', '。']) { 30 } else { 50 };
+    let full = (narrowest..=200).contains(&width) && 4 * width >= 3 * next_width;
     let runs_on = line.trim_end().ends_with([',', '，', '、']) || next.starts_with(char::is_lowercase);
     next_width > 0 && width > 0 && (full || runs_on)
 }

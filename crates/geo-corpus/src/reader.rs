@@ -80,6 +80,8 @@ pub struct Reader {
     pub orphans: Orphans,
     /// The headings of a table's columns, where they are not the usual ones.
     pub columns: Vec<(Field, String)>,
+    /// Whether a table with no column of text is one document with that table, as a list of sites is.
+    pub whole_tables: bool,
     /// Whether a file that cannot be read only goes into the log, as long as another can be.
     pub keeps_going: bool,
     /// What it has noticed so far.

@@ -106,7 +106,16 @@ fn text<'a>(reader: &Reader, mut lines: Lines<'a>, extension: &str) -> Result<Re
 
 fn prose(prose: Prose, mut lines: Lines<'_>) -> Result<Records<'_>> {
     match prose {
-        Prose::File => return Ok(one(Document::new(lines.rest()?))),
+        Prose::File => {
+            let name = lines
+                .path
+                .extension()
+                .and(lines.path.file_name())
+                .map(|name| name.to_string_lossy().into_owned());
+            let mut document = Document::new(lines.rest()?);
+            document.meta.extra.extend(name.map(|name| ("file".to_owned(), name.into())));
+            return Ok(one(document));
+        }
         Prose::Piece => lines.longest = 1 << 20,
         Prose::Line => {}
     }

@@ -30,6 +30,14 @@ pub enum Error {
     AmbiguousPlace { name: String, candidates: String },
     #[error("the graph has nothing called {name:?}\nhint: {}", suggest(similar))]
     UnknownName { name: String, similar: Vec<String> },
+    #[error(
+        "the ontology has no {missing}, which reading surveys needs\nhint: let the domain extend landslide-survey"
+    )]
+    NotForSurveys { missing: String },
+    #[error(
+        "{condition:?} is no condition: {finding}\nhint: write one like 体积>10万, 滑体.厚度<=15m or 滑床=泥岩"
+    )]
+    BadCondition { condition: String, finding: &'static str },
     #[error("the output cannot be written: {0}")]
     Output(#[source] std::io::Error),
 }

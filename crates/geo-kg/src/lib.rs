@@ -26,6 +26,7 @@ mod places;
 mod query;
 mod schema;
 mod store;
+pub mod survey;
 mod walk;
 
 pub use error::{Error, Result};
@@ -36,7 +37,7 @@ pub use ontology::{
     ProblemKind, Property, Report, ResultFormat, Rule, Step, Syntax, TermId,
 };
 pub use oxrdf;
-pub use parts::{Evidence, Kind, Node, NodeId, PART_OF, Placement};
+pub use parts::{Evidence, Kind, Measure, Node, NodeId, PART_OF, Placement};
 pub use places::{Gazetteer, Level, Located, Place, TownshipError};
 pub use query::{Filter, Hit, Ranked};
 pub use schema::{Correction, EntityType, Link, Names, Schema};

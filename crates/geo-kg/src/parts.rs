@@ -71,6 +71,17 @@ pub enum Placement {
     OneOf(Vec<String>),
 }
 
+/// The amount of a survey's value, in the base unit of its kind, such as `m3`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Measure {
+    /// The lower end, unless it is open.
+    pub min: Option<f64>,
+    /// The upper end, unless it is open.
+    pub max: Option<f64>,
+    /// `None` for a bare number.
+    pub unit: Option<String>,
+}
+
 /// A paper, or something that papers name or have.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Node {
@@ -89,6 +100,9 @@ pub struct Node {
     /// Where it is, if it is a place that the gazetteer knows.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub place: Option<Box<Placement>>,
+    /// Its amount, if it is a survey's measurement.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub measure: Option<Box<Measure>>,
 }
 
 impl Node {
@@ -132,4 +146,5 @@ pub(crate) struct Edge {
     pub relation: u32,
     pub paper: Option<u32>,
     pub evidence: Box<[Evidence]>,
+    pub modifiers: Option<Box<str>>,
 }

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 
 use crate::Ontology;
+use crate::survey::{Role, VALUE};
 
 /// A name in each of the page's languages.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -81,6 +82,8 @@ pub struct Schema {
     pub corrections: BTreeMap<(String, String), Correction>,
     /// Townships' names by their codes.
     pub townships: BTreeMap<String, String>,
+    /// Whether papers' primitives are read as survey reports, into knowledge elements.
+    pub surveys: bool,
     /// The classes and properties that entities and edges belong to.
     pub ontology: Ontology,
 }
@@ -95,6 +98,11 @@ impl Schema {
     /// The relation from a paper to entities of type `label`.
     pub fn relation(&self, label: &str) -> &str {
         self.types.get(label).and_then(|kind| kind.relation.as_deref()).unwrap_or("mentions")
+    }
+
+    /// Whether nodes of type `label` are a survey's knowledge elements or their values.
+    pub fn is_element(&self, label: &str) -> bool {
+        self.surveys && (label == VALUE || Role::LABELS.contains(&label))
     }
 
     /// The IRI of the ontology's class for a type.
@@ -138,6 +146,7 @@ impl Schema {
             self.ontology.extend(&earlier.ontology);
         }
         others.into_iter().for_each(|kind| self.add_type(kind));
+        self.surveys |= earlier.surveys;
         self.corrections.extend(earlier.corrections);
         self.townships.extend(earlier.townships);
     }
@@ -153,6 +162,7 @@ impl Schema {
         unite(&mut self.types, other.types);
         unite(&mut self.corrections, other.corrections);
         unite(&mut self.townships, other.townships);
+        self.surveys |= other.surveys;
         self.links.extend(other.links);
         self.aliases.extend(other.aliases);
         self.generic.extend(other.generic);

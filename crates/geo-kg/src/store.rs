@@ -16,8 +16,8 @@ const FORMAT: Format = Format {
     remedy: "delete it, and build again from documents.jsonl or the inputs",
 };
 
-/// Its ends, relation and paper as indices, and its evidence.
-type StoredEdge<'a> = (u32, u32, u32, Option<u32>, Cow<'a, [Evidence]>);
+/// Its ends, relation and paper as indices, its evidence and its modifiers.
+type StoredEdge<'a> = (u32, u32, u32, Option<u32>, Cow<'a, [Evidence]>, Option<Cow<'a, str>>);
 
 /// Nodes and edges are stored too, so that a graph opens as it was, whatever a later version would derive.
 #[derive(Serialize, Deserialize)]
@@ -30,7 +30,7 @@ struct Stored<'a> {
 }
 
 impl Stored<'_> {
-    fn fits(&self, (from, to, relation, paper, evidence): &StoredEdge) -> bool {
+    fn fits(&self, (from, to, relation, paper, evidence, _): &StoredEdge) -> bool {
         let text = paper.map_or(Some(""), |paper| self.papers.get(paper as usize).map(Document::text));
         let in_text = |&Evidence { subject, span, sentence, .. }: &Evidence| {
             let fits = |span: geo_core::Span| {
@@ -54,13 +54,14 @@ impl Graph {
     /// If the file cannot be written.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         let edges = self.inner.edge_references().map(|edge| {
-            let Edge { relation, paper, evidence } = edge.weight();
+            let Edge { relation, paper, evidence, modifiers } = edge.weight();
             (
                 edge.source().index() as u32,
                 edge.target().index() as u32,
                 *relation,
                 *paper,
                 Cow::Borrowed(&**evidence),
+                modifiers.as_deref().map(Cow::Borrowed),
             )
         });
         let stored = Stored {
@@ -90,8 +91,12 @@ impl Graph {
         if !papers_lead || !stored.edges.iter().all(|edge| stored.fits(edge)) {
             return Err(FORMAT.damaged(path, "its nodes and edges do not fit its papers").into());
         }
-        let edge = |(from, to, relation, paper, evidence): StoredEdge| {
-            (from, to, Edge { relation, paper, evidence: evidence.into() })
+        let edge = |(from, to, relation, paper, evidence, modifiers): StoredEdge| {
+            (
+                from,
+                to,
+                Edge { relation, paper, evidence: evidence.into(), modifiers: modifiers.map(Into::into) },
+            )
         };
         let derived = Derived {
             nodes: stored.nodes.into_iter().map(Cow::into_owned).collect(),

@@ -24,6 +24,8 @@ pub struct Triple<'a> {
     pub paper: Option<&'a Document>,
     /// Each place in its text where it does. An edge from its metadata has none.
     pub evidence: &'a [Evidence],
+    /// A survey's hedges, conditions and sides, such as `东侧`, parted by semicolons.
+    pub modifiers: Option<&'a str>,
 }
 
 impl<'a> Triple<'a> {
@@ -49,13 +51,14 @@ impl<'a> Triple<'a> {
 
 impl Graph {
     pub(crate) fn triple<'a>(&'a self, edge: EdgeReference<'a, Edge>) -> Triple<'a> {
-        let Edge { relation, paper, evidence } = edge.weight();
+        let Edge { relation, paper, evidence, modifiers } = edge.weight();
         Triple {
             subject: &self.inner[edge.source()],
             relation: &self.relations[*relation as usize],
             object: &self.inner[edge.target()],
             paper: paper.map(|paper| &self.papers[paper as usize]),
             evidence,
+            modifiers: modifiers.as_deref(),
         }
     }
 

@@ -3,6 +3,7 @@ use std::path::{Path, PathBuf};
 
 use geo_core::{Case, Dictionary, Document, MatchOrder, Term, fold};
 use geo_corpus::{Grammar, Patterns};
+use geo_kg::survey::Surveyor;
 use geo_kg::{EntityType, Link, Ontology, Schema};
 use serde::Deserialize;
 
@@ -11,7 +12,7 @@ use crate::language::Language;
 use crate::ready::LazyModel;
 use crate::{DomainTagger, Error, Result};
 
-const MANIFEST: &str = "domain.toml";
+pub(crate) const MANIFEST: &str = "domain.toml";
 /// A longer chain of `extends` has gone round.
 const DEEPEST: usize = 8;
 
@@ -19,6 +20,8 @@ const DEEPEST: usize = 8;
 #[serde(deny_unknown_fields, default)]
 struct Manifest {
     extends: Option<PathBuf>,
+    /// Whether its entities are the primitives of survey reports.
+    surveys: bool,
     priority: Vec<String>,
     types: Vec<EntityType>,
     links: Vec<Link>,
@@ -39,6 +42,8 @@ pub struct Domain {
 impl Domain {
     /// The domain that commands take unless told otherwise.
     pub const DEFAULT: &str = "geohazard";
+    /// The one for survey reports.
+    pub const SURVEYS: &str = "landslide-survey";
 
     /// Loads a built-in domain by its name, or else the domain in a folder.
     ///
@@ -56,7 +61,7 @@ impl Domain {
                 path: path.clone(),
                 finding: finding.trim_end().to_owned(),
             };
-            let Manifest { extends, priority, mut types, links, classes } =
+            let Manifest { extends, surveys, priority, mut types, links, classes } =
                 toml::from_str(&text).map_err(|error| fault(&error.to_string()))?;
             if domain.layers.len() == DEEPEST {
                 return Err(fault("it extends itself"));
@@ -65,6 +70,7 @@ impl Domain {
             }
             types.retain(|kind| !domain.labels().contains(&kind.label));
             domain.manifest.types.splice(..0, types);
+            domain.manifest.surveys |= surveys;
             domain.manifest.priority.extend(priority);
             domain.manifest.links.extend(links);
             classes
@@ -142,7 +148,16 @@ impl Domain {
         let (depths, models): (Vec<_>, Vec<_>) = models.unzip();
         let ruled = &self.layers[..depths.into_iter().min().unwrap_or(self.layers.len())];
         let patterns = (!ruled.is_empty()).then(|| self.patterns_of(ruled)).transpose()?;
-        Ok(DomainTagger { models, chosen: None, patterns, passed_over: Default::default() })
+        let surveyor = self.manifest.surveys.then(|| self.surveyor()).transpose()?;
+        Ok(DomainTagger { models, chosen: None, patterns, surveyor, passed_over: Default::default() })
+    }
+
+    /// What turns its primitives into hazards and their facts.
+    ///
+    /// # Errors
+    /// If it does not extend `landslide-survey`, or as [`Domain::schema`].
+    pub fn surveyor(&self) -> Result<Surveyor> {
+        Ok(Surveyor::new(&self.typed_schema()?)?)
     }
 
     /// Its types, links, aliases and ontology, which decide the graph that tagged papers make.
@@ -171,7 +186,11 @@ impl Domain {
     }
 
     fn typed_schema(&self) -> Result<Schema> {
-        let mut schema = Schema { links: self.manifest.links.iter().cloned().collect(), ..Schema::default() };
+        let mut schema = Schema {
+            links: self.manifest.links.iter().cloned().collect(),
+            surveys: self.manifest.surveys,
+            ..Schema::default()
+        };
         self.manifest.types.iter().cloned().for_each(|kind| schema.add_type(kind));
         for (path, bytes) in self.layers.iter().map(Files::ontologies).collect::<Result<Vec<_>>>()?.concat() {
             schema.ontology.extend(&Ontology::parse(&path, &bytes)?);

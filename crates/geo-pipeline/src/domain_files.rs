@@ -27,6 +27,10 @@ impl Files {
         built_in.map_or_else(|| Self::Folder(base.join(name)), Self::BuiltIn)
     }
 
+    pub fn is_built_in(&self) -> bool {
+        matches!(self, Self::BuiltIn(_))
+    }
+
     /// A folder that is there gets its whole path.
     pub fn name(&self) -> PathBuf {
         match self {

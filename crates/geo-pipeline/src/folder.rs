@@ -3,6 +3,7 @@ use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
 use geo_core::{Corpus, Document, fold, write_whole};
+use geo_kg::survey::Surveyor;
 use geo_kg::{Graph, Schema};
 
 use crate::{Error, Result, name_table};
@@ -23,6 +24,15 @@ pub(crate) struct Contents {
 #[derive(Clone, Debug)]
 pub struct Folder(PathBuf);
 
+fn pages(graph: &Graph) -> Result<Vec<String>> {
+    if !graph.schema().surveys {
+        return Ok(vec![geo_view::explorer(graph)]);
+    }
+    let cards = geo_view::cards(&Surveyor::new(graph.schema())?.sites(graph.papers()));
+    let has_others = graph.entity_types().into_iter().any(|kind| !graph.schema().is_element(kind.name()));
+    Ok([cards].into_iter().chain(has_others.then(|| geo_view::explorer(graph))).collect())
+}
+
 impl Folder {
     /// The folder at `path`, which need not exist yet.
     pub fn new(path: impl AsRef<Path>) -> Self {
@@ -32,6 +42,11 @@ impl Folder {
     /// The page.
     pub fn page(&self) -> PathBuf {
         self.0.join("index.html")
+    }
+
+    /// The page of the other entities, where the first is that of surveys.
+    fn second_page(&self) -> PathBuf {
+        self.0.join("papers.html")
     }
 
     /// Every document with its entities, as JSON Lines.
@@ -57,9 +72,16 @@ impl Folder {
     /// Whether `file` is one that a build wrote, in any folder.
     pub fn is_output(file: &Path) -> bool {
         let folder = Self::new(file.parent().unwrap_or(file));
-        [folder.page(), folder.documents(), folder.graph(), folder.names(), folder.model()]
-            .iter()
-            .any(|own| own == file)
+        [
+            folder.page(),
+            folder.second_page(),
+            folder.documents(),
+            folder.graph(),
+            folder.names(),
+            folder.model(),
+        ]
+        .iter()
+        .any(|own| own == file)
             && folder.graph().exists()
     }
 
@@ -175,9 +197,11 @@ impl Folder {
         domain: Option<&Path>,
     ) -> Result<()> {
         write_whole(&self.documents(), |out| geo_corpus::write_jsonl(out, papers))?;
-        let (saved, page) = rayon::join(|| graph.save(self.graph()), || geo_view::explorer(graph));
+        let (saved, pages) = rayon::join(|| graph.save(self.graph()), || pages(graph));
         saved?;
-        write_whole(&self.page(), |out| out.write_all(page.as_bytes()))?;
+        for (path, page) in [self.page(), self.second_page()].iter().zip(pages?) {
+            write_whole(path, |out| out.write_all(page.as_bytes()))?;
+        }
         if let Some(domain) = domain {
             write_whole(&self.0.join(DOMAIN), |out| write!(out, "{}", domain.display()))?;
         }

@@ -20,6 +20,7 @@ mod domain_files;
 mod embedding;
 mod error;
 mod folder;
+mod instances;
 mod language;
 mod mistakes;
 mod models;

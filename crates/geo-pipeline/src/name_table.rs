@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use geo_core::{excerpt, fold, write_whole};
+use geo_kg::survey::Role;
 use geo_kg::{Correction, Filter, Graph};
 
 use crate::{Error, Result};
@@ -53,7 +54,9 @@ pub(crate) fn write(path: &Path, graph: &Graph) -> Result<()> {
         let correction = if let Correction::SameAs(other) = correction { other } else { DROP[0] };
         [name, label, correction, "", ""].map(str::to_owned)
     });
-    let (kinds, language) = (graph.entity_types(), graph.language());
+    let (mut kinds, language) = (graph.entity_types(), graph.language());
+    // Of a survey's elements, only hazards take corrections.
+    kinds.retain(|kind| !graph.schema().is_element(kind.name()) || kind.name() == Role::Hazard.label());
     let mut all: Vec<_> = kinds.into_iter().flat_map(|kind| graph.top(kind, &Filter::default())).collect();
     all.sort_by_key(|ranked| std::cmp::Reverse(ranked.papers));
     let nodes = all.into_iter().map(|geo_kg::Ranked { node, papers }| {

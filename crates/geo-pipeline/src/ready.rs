@@ -4,6 +4,7 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 
 use geo_core::{Annotation, Document, Result, Tagger};
 use geo_corpus::Patterns;
+use geo_kg::survey::Surveyor;
 use geo_seq_models::Network;
 use rayon::prelude::*;
 
@@ -45,6 +46,8 @@ pub struct DomainTagger {
     pub(crate) chosen: Option<Box<dyn Tagger>>,
     /// Their entities win over the models'.
     pub(crate) patterns: Option<Patterns>,
+    /// Mends the primitives of survey reports.
+    pub(crate) surveyor: Option<Surveyor>,
     pub(crate) passed_over: Mutex<PassedOver>,
 }
 
@@ -53,6 +56,11 @@ impl DomainTagger {
     #[must_use]
     pub fn with_model(self, model: Box<dyn Tagger>) -> Self {
         Self { chosen: Some(model), models: Vec::new(), ..self }
+    }
+
+    /// The one that it works with, in a domain of survey reports.
+    pub fn surveyor(&self) -> Option<&Surveyor> {
+        self.surveyor.as_ref()
     }
 
     /// Those so far.
@@ -102,6 +110,18 @@ impl Tagger for DomainTagger {
     }
 
     fn find_all(&self, documents: &[Document]) -> Result<Vec<Vec<Annotation>>> {
+        let found = self.find_unrefined(documents)?;
+        let Some(surveyor) = &self.surveyor else { return Ok(found) };
+        Ok(documents
+            .par_iter()
+            .zip(found)
+            .map(|(document, found)| surveyor.refine(document, found))
+            .collect())
+    }
+}
+
+impl DomainTagger {
+    fn find_unrefined(&self, documents: &[Document]) -> Result<Vec<Vec<Annotation>>> {
         let mut found = match &self.patterns {
             Some(patterns) => patterns.find_all(documents)?,
             None => vec![Vec::new(); documents.len()],

@@ -10,12 +10,14 @@
 //! # Ok::<(), geo_kg::Error>(())
 //! ```
 
+mod cards;
 mod columns;
 mod comparison;
 mod explorer;
 mod map;
 mod page;
 
+pub use cards::cards;
 pub use columns::side_by_side;
 pub use comparison::{Comparison, CurvePoint, Figures, Mistake, MistakeKind, ModelReport, RunReport};
 pub use explorer::explorer;

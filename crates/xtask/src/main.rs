@@ -1,4 +1,4 @@
-//! The project's chores: `cargo xtask libtorch | test | browser | lint | bench | models`.
+//! The project's chores: `cargo xtask libtorch | test | browser | spark | lint | bench | models | surveys`.
 
 use std::env;
 use std::ffi::OsStr;
@@ -10,10 +10,12 @@ use anyhow::{Context, Result, bail, ensure};
 const USAGE: &str = "usage: cargo xtask COMMAND
   libtorch        fetch libtorch into .libtorch, unless LIBTORCH names your own
   test [ARG...]   run all tests, with and without libtorch
-  browser         drive the graph's page in Chromium, which must be installed
+  browser         drive the pages in Chromium, which must be installed
+  spark           run the Spark job on a local cluster; Java must be installed
   lint            run rustfmt, Clippy, rustdoc, ruff and mypy
   bench [ARG...]  compare with the peers; see `cargo xtask bench --help`
-  models DATA     rebuild the ready models; see `cargo xtask models --help`";
+  models DATA     rebuild the ready models; see `cargo xtask models --help`
+  surveys         rebuild the model for survey reports; see `cargo xtask surveys --help`";
 
 /// The version that `tch` is built for.
 const TORCH: &str = "torch==2.16.0";
@@ -21,6 +23,7 @@ const TORCH: &str = "torch==2.16.0";
 const LINUX_RUNTIME: &[&str] = &["nvidia-cuda-runtime==13.2.86", "nvidia-cuda-cupti==13.2.86"];
 const LINTERS: &[&str] = &["ruff==0.17.8", "mypy==2.5.0"];
 const BROWSER_TOOLS: &[&str] = &["playwright==1.66.1", "pytest==9.2.0"];
+const SPARK_TOOLS: &[&str] = &["pyspark==4.3.0", "py4j==0.10.9.9", "pytest==9.2.0", "psutil==7.2.2"];
 const PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
 
 fn main() -> Result<()> {
@@ -30,12 +33,16 @@ fn main() -> Result<()> {
     match arguments.split_first() {
         Some((command, _)) if command == "libtorch" => libtorch(root).map(drop),
         Some((command, rest)) if command == "test" => test(root, rest),
-        Some((command, _)) if command == "browser" => browser(root),
+        Some((command, _)) if command == "browser" => {
+            pytest(root, command, BROWSER_TOOLS, "crates/geo-view/tests/browser")
+        }
+        Some((command, _)) if command == "spark" => pytest(root, command, SPARK_TOOLS, "spark/tests"),
         Some((command, _)) if command == "lint" => lint(root),
         Some((command, rest)) if command == "bench" => bench(root, rest),
-        Some((command, rest)) if command == "models" => {
+        Some((command, rest)) if command == "models" || command == "surveys" => {
             libtorch(root)?;
-            run(Command::new(PYTHON).arg("models/rebuild.py").args(rest))
+            let script = if command == "models" { "models/rebuild.py" } else { "models/surveys.py" };
+            run(Command::new(PYTHON).arg(script).args(rest))
         }
         _ => bail!(USAGE),
     }
@@ -47,20 +54,13 @@ fn test(root: &Path, arguments: &[String]) -> Result<()> {
     run(cargo(root)?.args(["test", "--package", "geo-cli"]).args(arguments))
 }
 
-fn browser(root: &Path) -> Result<()> {
+/// Runs the Python tests in `folder` on the default build, in an environment that has `packages`.
+fn pytest(root: &Path, environment: &str, packages: &[&str], folder: &str) -> Result<()> {
     run(cargo(root)?.args(["build", "--package", "geo-cli"]))?;
     let target = env::var_os("CARGO_TARGET_DIR").map_or_else(|| root.join("target"), PathBuf::from);
-    let mut pytest = Command::new(virtual_environment("browser", BROWSER_TOOLS)?);
+    let mut pytest = Command::new(virtual_environment(environment, packages)?);
     pytest.env("GEOKG", target.join("debug/geokg").with_extension(env::consts::EXE_EXTENSION));
-    run(pytest.args([
-        "-B",
-        "-m",
-        "pytest",
-        "--quiet",
-        "-p",
-        "no:cacheprovider",
-        "crates/geo-view/tests/browser",
-    ]))
+    run(pytest.args(["-B", "-m", "pytest", "--quiet", "-p", "no:cacheprovider", folder]))
 }
 
 fn lint(root: &Path) -> Result<()> {

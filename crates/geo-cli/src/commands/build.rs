@@ -58,9 +58,10 @@ impl Build {
             self.domain.load()?,
             self.townships.as_deref().map(read_townships).transpose()?.unwrap_or_default(),
         );
-        let corpus = self.inputs.files()?.corpus()?;
+        let (mut files, own) = (self.inputs.files()?, domain.tagger()?);
+        files.reader.whole_tables = own.surveyor().is_some();
+        let corpus = files.corpus()?;
 
-        let own = domain.tagger()?;
         let chosen: Option<Box<dyn Tagger>> = if let Some(model) = &self.model {
             Some(load_model_on(model, device)?)
         } else if self.terms.terms.is_some() || training.is_some() {
@@ -115,6 +116,10 @@ impl Build {
             let (label, top) = (kind.name(), graph.top(kind, &Filter::default()));
             let (count, top): (_, Vec<_>) =
                 (top.len(), top.iter().take(3).map(|ranked| ranked.node.both_names()[language]).collect());
+            // No report names a survey's parts and values by themselves.
+            if count == 0 {
+                continue;
+            }
             counts.insert(label.to_owned(), count.into());
             text += &format!("{label}: {count}, led by {}\n", top.join(", "));
         }

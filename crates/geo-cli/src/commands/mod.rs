@@ -4,6 +4,7 @@ mod convert;
 mod distill;
 mod embed;
 mod eval;
+mod facts;
 mod graph;
 mod label;
 mod ontology;
@@ -27,6 +28,7 @@ pub enum Command {
     Eval(eval::Eval),
     Compare(compare::Compare),
     Distill(distill::Distill),
+    Facts(facts::Facts),
     #[command(subcommand)]
     Embed(embed::Embed),
     #[command(subcommand)]
@@ -48,6 +50,7 @@ impl Command {
             Self::Eval(command) => command.run(),
             Self::Compare(command) => command.run(),
             Self::Distill(command) => command.run(),
+            Self::Facts(command) => command.run(),
             Self::Ontology(command) => command.run(),
             Self::Graph(command) => command.run(),
             Self::Embed(command) => command.run(),

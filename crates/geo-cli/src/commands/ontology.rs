@@ -5,11 +5,11 @@ use geo_kg::oxrdf::{NamedNode, Triple};
 use geo_kg::{Ontology, Syntax};
 use geo_pipeline::Domain;
 
-use crate::input::keep_apart;
+use crate::input::{Inputs, keep_apart};
 use crate::output::{report, write_to};
 use crate::sparql::Sparql;
 
-/// Check, convert or query an ontology
+/// Check, convert, query or add to an ontology
 #[derive(clap::Subcommand)]
 pub enum OntologyCommand {
     /// Count its parts, and report cycles and violations
@@ -48,6 +48,15 @@ pub enum OntologyCommand {
         source: Source,
         #[command(flatten)]
         sparql: Sparql,
+    },
+    /// Add the corrected parts of places and lithologies to your own domain of survey reports
+    #[command(after_help = "Example:\n  geokg ontology learn corrected.jsonl --domain my-surveys")]
+    Learn {
+        #[command(flatten)]
+        inputs: Inputs,
+        /// The domain's folder, which is made if it is not there
+        #[arg(long, value_name = "DIR")]
+        domain: PathBuf,
     },
     /// Say what a fact follows from
     #[command(
@@ -119,6 +128,10 @@ impl OntologyCommand {
                 write_to(path, |out| Ok(out.write_all(&text)?))
             }
             Self::Query { source, sparql } => sparql.answer(|| Ok(source.load()?.reason([]))),
+            Self::Learn { inputs, domain } => {
+                let count = Domain::learn(&domain, &inputs.every_file()?.labelled()?)?;
+                write_to(None, |out| Ok(writeln!(out, "New instances in {}: {count}", domain.display())?))
+            }
             Self::Explain { source, fact } => explain(&source.load()?, &fact),
         }
     }

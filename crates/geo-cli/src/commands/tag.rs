@@ -1,6 +1,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use geo_core::Tagger;
 
 use super::options::{DeviceOption, DomainOption, warn_of_languages};
 use crate::input::{Inputs, keep_apart};
@@ -22,6 +23,9 @@ pub struct Tag {
     /// Use the domain's patterns and terms instead of its models
     #[arg(long, conflicts_with = "model")]
     patterns: bool,
+    /// Add the units of places and the parts of lithologies, in a domain of survey reports
+    #[arg(long, requires = "domain", conflicts_with = "patterns")]
+    nested: bool,
     /// List every entity that the model finds possible, for `distill` or `train` to learn from
     #[arg(long, requires = "model")]
     marginals: bool,
@@ -49,7 +53,13 @@ impl Tag {
             return self.output.write(files.stream(), Some(&domain.patterns()?));
         }
         let tagger = domain.tagger()?;
-        self.output.write(files.stream(), Some(&tagger))?;
+        let surveyor = self.nested.then(|| domain.surveyor()).transpose()?;
+        self.output.write_after(files.stream(), "Tagging", |chunk| {
+            tagger.tag_all(chunk)?;
+            Ok(surveyor
+                .iter()
+                .try_for_each(|surveyor| chunk.iter_mut().try_for_each(|document| surveyor.nest(document)))?)
+        })?;
         warn_of_languages(&tagger);
         Ok(())
     }

@@ -8,7 +8,7 @@ use super::Field;
 use super::dialects::WEB_OF_SCIENCE;
 use super::draft::Draft;
 use super::field::{Slot, slot_named, squeezed};
-use crate::reader::{Records, records};
+use crate::reader::{Record, Records, records};
 use crate::{Error, Reader, Result};
 
 /// A row's number and cells.
@@ -101,7 +101,15 @@ pub(super) fn read<'a>(
         .rev()
         .filter_map(|(index, (_, cells))| Some((index, Header::new(cells, &reader.columns)?)));
     // A title above the header may be a field's name too.
-    let Some((index, mut header)) = headers.max_by_key(|(_, header)| header.known().min(2)) else {
+    let best = headers.max_by_key(|(_, header)| header.known().min(2));
+    let has_prose = |(_, header): &(_, Header)| {
+        header.slots.iter().flatten().any(|slot| matches!(slot.0, Field::Text | Field::Abstract))
+    };
+    if reader.whole_tables && !top.is_empty() && !best.as_ref().is_some_and(has_prose) {
+        let rows = top.into_iter().map(Ok).chain(rows).map(|row| row.map(|(_, cells)| cells));
+        return Ok(Box::new(std::iter::once(crate::reports::of_rows(path, rows).map(Record::Document))));
+    }
+    let Some((index, mut header)) = best else {
         return Err(no_header(path, &top, &reader.columns));
     };
     let mut heading = top[index].1.clone();

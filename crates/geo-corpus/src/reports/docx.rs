@@ -189,7 +189,8 @@ impl Body {
             }
             ("noBreakHyphen", _) => draft.write("-", self.run.script.unwrap_or_default()),
             ("rFonts", _) => self.in_symbols = attribute(tag, "ascii") == "Symbol",
-            ("vanish", _) => self.hidden = !["0", "false"].contains(&&*value()),
+            // Struck-out text would run into its correction.
+            ("vanish" | "strike" | "dstrike", _) => self.hidden |= !["0", "false"].contains(&&*value()),
             ("sym", _) => {
                 let code = u32::from_str_radix(&attribute(tag, "char"), 16).ok().and_then(char::from_u32);
                 let shown = code.filter(|_| attribute(tag, "font") == "Symbol").map_or('\u{FFFD}', symbol);

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
-use super::rows::{Column, EDGE_COLUMNS, NODE_COLUMNS, Value, edge_values, node_values};
+use super::rows::{Cell, Column, EDGE_COLUMNS, NODE_COLUMNS, edge_values, node_values};
 use crate::Graph;
 
 /// Rows in a statement.
@@ -14,10 +14,10 @@ fn name(name: &str) -> String {
     format!("`{}`", name.replace('`', "｀").replace('\\', "＼").replace(char::is_control, " "))
 }
 
-fn properties(columns: &[Column], values: &[Value]) -> String {
-    let property = |(&(key, _), value): (&Column, &Value)| match value {
-        Value::Missing => None,
-        Value::Text(text) => {
+fn properties(columns: &[Column], values: &[Cell]) -> String {
+    let property = |(&(key, _), value): (&Column, &Cell)| match value {
+        Cell::Missing => None,
+        Cell::Text(text) => {
             let text = text
                 .replace('\\', r"\\")
                 .replace('\'', r"\'")

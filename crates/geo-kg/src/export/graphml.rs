@@ -1,6 +1,6 @@
 use std::io::{self, Write};
 
-use super::rows::{Column, EDGE_COLUMNS, NODE_COLUMNS, Value, edge_values, node_values, text};
+use super::rows::{Cell, Column, EDGE_COLUMNS, NODE_COLUMNS, edge_values, node_values, text};
 use crate::Graph;
 
 /// Gephi shows `label`.
@@ -10,10 +10,10 @@ fn data<'a>(
     out: &mut dyn Write,
     prefix: char,
     columns: &[Column],
-    values: impl IntoIterator<Item = Value<'a>>,
+    values: impl IntoIterator<Item = Cell<'a>>,
 ) -> io::Result<()> {
     for ((name, _), value) in
-        OWN.iter().chain(columns).zip(values).filter(|(_, value)| *value != Value::Missing)
+        OWN.iter().chain(columns).zip(values).filter(|(_, value)| *value != Cell::Missing)
     {
         // XML has no way to write these.
         let value = value.to_string().replace(
@@ -60,7 +60,7 @@ pub(super) fn write(graph: &Graph, out: &mut dyn Write) -> io::Result<()> {
             out,
             'e',
             &EDGE_COLUMNS,
-            [text(Some(triple.relation)), Value::Missing].into_iter().chain(edge_values(&triple)),
+            [text(Some(triple.relation)), Cell::Missing].into_iter().chain(edge_values(&triple)),
         )?;
         writeln!(out, "</edge>")?;
     }

@@ -12,7 +12,9 @@ use std::path::Path;
 
 use geo_core::write_whole;
 
+pub(crate) use self::rows::{Cell, text};
 pub use self::tables::NEO4J_IMPORT;
+pub(crate) use self::tables::{Table, write_workbook};
 use crate::{Graph, Result};
 
 /// A format that is one file.
@@ -51,7 +53,7 @@ impl Graph {
             Export::Turtle => rdf::write(self, out),
             Export::Graphml => graphml::write(self, out),
             Export::Vosviewer => vosviewer::write(self, out),
-            Export::Xlsx => tables::write_xlsx(self, out),
+            Export::Xlsx => write_workbook(tables::for_people(self), out),
         }
     }
 

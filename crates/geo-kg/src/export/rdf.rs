@@ -126,6 +126,11 @@ impl Graph {
             Some(Placement::OneOf(codes)) => facts.extend(codes.iter().map(|code| text("candidate", code))),
             _ => {}
         }
+        if let Some(measure) = node.measure.as_deref() {
+            let ends = [("min", measure.min), ("max", measure.max)].into_iter();
+            facts.extend(ends.filter_map(|(name, end)| Some((iri(OWN, name), Literal::from(end?).into()))));
+            facts.extend(measure.unit.as_deref().map(|unit| text("unit", unit)));
+        }
         if let Some(paper) = self.paper(node.id) {
             facts.push(text("id", &paper.id));
             facts.extend(paper.meta.doi.as_deref().map(|doi| text("doi", doi)));
@@ -147,6 +152,7 @@ fn evidence_facts(triple: &crate::Triple, edge: &Triple) -> Vec<(NamedNode, Term
         text("sentence", &paper.text()[place.sentence]),
     ];
     facts.extend(triple.paper_node().map(|paper| (iri(OWN, "paper"), node_iri(paper).into())));
+    facts.extend(triple.modifiers.map(|modifiers| text("modifiers", modifiers)));
     facts.extend(place.score.map(|score| (iri(OWN, "score"), Literal::from(score).into())));
     facts
 }

@@ -6,33 +6,35 @@ use std::fmt;
 use crate::{Graph, Kind, Node, Placement, Triple};
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(super) enum Value<'a> {
+pub(crate) enum Cell<'a> {
     #[default]
     Missing,
     Text(Cow<'a, str>),
     Whole(i64),
     Fraction(f32),
+    Number(f64),
 }
 
-impl fmt::Display for Value<'_> {
+impl fmt::Display for Cell<'_> {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Missing => Ok(()),
             Self::Text(text) => text.fmt(out),
             Self::Whole(number) => number.fmt(out),
+            Self::Number(number) => number.fmt(out),
             Self::Fraction(number) => write!(out, "{number:?}"),
         }
     }
 }
 
-pub(super) fn text<'a>(text: Option<impl Into<Cow<'a, str>>>) -> Value<'a> {
-    text.map(Into::into).filter(|text| !text.is_empty()).map_or(Value::Missing, Value::Text)
+pub(crate) fn text<'a>(text: Option<impl Into<Cow<'a, str>>>) -> Cell<'a> {
+    text.map(Into::into).filter(|text| !text.is_empty()).map_or(Cell::Missing, Cell::Text)
 }
 
 /// A property's name, and its type as both GraphML and Neo4j call it.
 pub(super) type Column = (&'static str, &'static str);
 
-pub(super) const NODE_COLUMNS: [Column; 10] = [
+pub(super) const NODE_COLUMNS: [Column; 13] = [
     ("name", "string"),
     ("name_zh", "string"),
     ("name_en", "string"),
@@ -43,10 +45,14 @@ pub(super) const NODE_COLUMNS: [Column; 10] = [
     ("paper_id", "string"),
     ("year", "int"),
     ("doi", "string"),
+    ("min", "double"),
+    ("max", "double"),
+    ("unit", "string"),
 ];
 
 /// `language` is the graph's.
-pub(super) fn node_values<'a>(graph: &'a Graph, node: &'a Node, language: usize) -> [Value<'a>; 10] {
+pub(super) fn node_values<'a>(graph: &'a Graph, node: &'a Node, language: usize) -> [Cell<'a>; 13] {
+    let measure = node.measure.as_deref();
     let (paper, names, ontology) = (graph.paper(node.id), node.names.as_deref(), &graph.schema().ontology);
     let (code, candidates) = match node.place.as_deref() {
         Some(Placement::Is(code)) => (Some(code.as_str()), None),
@@ -58,24 +64,32 @@ pub(super) fn node_values<'a>(graph: &'a Graph, node: &'a Node, language: usize)
         text(names.map(|names| names.zh.as_str())),
         text(names.map(|names| names.en.as_str())),
         if node.kind == Kind::Paper {
-            Value::Missing
+            Cell::Missing
         } else {
-            Value::Whole(graph.mentions(node.id).count() as i64)
+            Cell::Whole(graph.mentions(node.id).count() as i64)
         },
         text(graph.class(node).map(|class| ontology.label(class, ["zh", "en"][language]))),
         text(code),
         text(candidates),
         text(paper.map(|paper| paper.id.as_str())),
-        paper.and_then(|paper| paper.meta.year).map_or(Value::Missing, |year| Value::Whole(year.into())),
+        paper.and_then(|paper| paper.meta.year).map_or(Cell::Missing, |year| Cell::Whole(year.into())),
         text(paper.and_then(|paper| paper.meta.doi.as_deref())),
+        measure.and_then(|measure| measure.min).map_or(Cell::Missing, Cell::Number),
+        measure.and_then(|measure| measure.max).map_or(Cell::Missing, Cell::Number),
+        text(measure.and_then(|measure| measure.unit.as_deref())),
     ]
 }
 
 /// `paper` is a node's id. Two papers that link the same entities give two edges.
-pub(super) const EDGE_COLUMNS: [Column; 4] =
-    [("paper", "string"), ("mention", "string"), ("sentence", "string"), ("score", "float")];
+pub(super) const EDGE_COLUMNS: [Column; 5] = [
+    ("paper", "string"),
+    ("mention", "string"),
+    ("sentence", "string"),
+    ("score", "float"),
+    ("modifiers", "string"),
+];
 
-pub(super) fn edge_values<'a>(triple: &Triple<'a>) -> [Value<'a>; 4] {
+pub(super) fn edge_values<'a>(triple: &Triple<'a>) -> [Cell<'a>; 5] {
     let evidence = triple.best_evidence();
     [
         text(triple.paper_node().map(|paper| paper.to_string())),
@@ -84,6 +98,7 @@ pub(super) fn edge_values<'a>(triple: &Triple<'a>) -> [Value<'a>; 4] {
         evidence
             .and_then(|place| place.score)
             .filter(|score| score.is_finite())
-            .map_or(Value::Missing, Value::Fraction),
+            .map_or(Cell::Missing, Cell::Fraction),
+        text(triple.modifiers),
     ]
 }

@@ -6,7 +6,7 @@ use geo_core::as_cell;
 use rust_xlsxwriter::{Format, Workbook, XlsxError};
 
 use super::Tables;
-use super::rows::{Column, EDGE_COLUMNS, NODE_COLUMNS, Value, edge_values, node_values, text};
+use super::rows::{Cell, Column, EDGE_COLUMNS, NODE_COLUMNS, edge_values, node_values, text};
 use crate::Graph;
 
 /// The command that loads [`Tables::Neo4j`] into an empty database, from their folder.
@@ -16,16 +16,16 @@ pub const NEO4J_IMPORT: &str = "neo4j-admin database import full --nodes=nodes.c
 const MOST_ROWS: u32 = 1_048_575;
 const LONGEST_CELL: usize = 32_767;
 
-pub(super) struct Table<'a> {
+pub(crate) struct Table<'a> {
     pub name: &'static str,
-    header: Vec<String>,
-    rows: Box<dyn Iterator<Item = Vec<Value<'a>>> + 'a>,
+    pub header: Vec<String>,
+    pub rows: Box<dyn Iterator<Item = Vec<Cell<'a>>> + 'a>,
 }
 
 fn row<'a>(
     own: impl IntoIterator<Item = String>,
-    values: impl IntoIterator<Item = Value<'a>>,
-) -> Vec<Value<'a>> {
+    values: impl IntoIterator<Item = Cell<'a>>,
+) -> Vec<Cell<'a>> {
     own.into_iter().map(|cell| text(Some(cell))).chain(values).collect()
 }
 
@@ -80,7 +80,7 @@ pub(super) fn for_people(graph: &Graph) -> Vec<Table<'_>> {
             meta.authors.join("; "),
             meta.keywords.join("; "),
         ];
-        let year = meta.year.map_or(Value::Missing, |year| Value::Whole(year.into()));
+        let year = meta.year.map_or(Cell::Missing, |year| Cell::Whole(year.into()));
         row(own, [year, text(meta.journal.as_deref()), text(meta.doi.as_deref())])
     });
     let edge_header =
@@ -104,7 +104,7 @@ impl Table<'_> {
         table.write_record(&self.header)?;
         for row in self.rows {
             table.write_record(row.iter().map(|value| match value {
-                Value::Text(text) if format == Tables::Csv => as_cell(text).into_owned(),
+                Cell::Text(text) if format == Tables::Csv => as_cell(text).into_owned(),
                 other => other.to_string(),
             }))?;
         }
@@ -126,14 +126,15 @@ impl Table<'_> {
             for (number, row) in (1..=MOST_ROWS).zip(rows.by_ref()) {
                 for (column, value) in (0..).zip(row) {
                     match value {
-                        Value::Missing => &mut *sheet,
-                        Value::Text(text) => sheet.write_string(
+                        Cell::Missing => &mut *sheet,
+                        Cell::Text(text) => sheet.write_string(
                             number,
                             column,
                             &text[..text.floor_char_boundary(LONGEST_CELL)],
                         )?,
-                        Value::Whole(whole) => sheet.write_number(number, column, whole as f64)?,
-                        Value::Fraction(fraction) => {
+                        Cell::Number(value) => sheet.write_number(number, column, value)?,
+                        Cell::Whole(whole) => sheet.write_number(number, column, whole as f64)?,
+                        Cell::Fraction(fraction) => {
                             sheet.write_number(number, column, (f64::from(fraction) * 1e4).round() / 1e4)?
                         }
                     };
@@ -147,8 +148,11 @@ impl Table<'_> {
     }
 }
 
-pub(super) fn write_xlsx(graph: &Graph, out: &mut dyn Write) -> io::Result<()> {
+pub(crate) fn write_workbook<'a>(
+    tables: impl IntoIterator<Item = Table<'a>>,
+    out: &mut dyn Write,
+) -> io::Result<()> {
     let mut workbook = Workbook::new();
-    let added = for_people(graph).into_iter().try_for_each(|table| table.add_sheets(&mut workbook));
+    let added = tables.into_iter().try_for_each(|table| table.add_sheets(&mut workbook));
     out.write_all(&added.and_then(|()| workbook.save_to_buffer()).map_err(io::Error::other)?)
 }

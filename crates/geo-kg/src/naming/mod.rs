@@ -12,6 +12,7 @@ use geo_core::{Document, is_unspaced};
 use rayon::prelude::*;
 
 use self::abbreviations::{Definition, abbreviates, definitions, is_abbreviation};
+pub(crate) use self::type_names::division;
 use self::type_names::{TypeNames, only};
 use crate::{Gazetteer, Located, Names, Placement, Result, Schema};
 

@@ -24,7 +24,7 @@ pub(super) fn only(things: Option<&BTreeSet<Thing>>) -> Option<&Thing> {
     things.filter(|things| things.len() == 1)?.first()
 }
 
-pub(super) fn division(place: &Place) -> Thing {
+pub(crate) fn division(place: &Place) -> Thing {
     let [zh, en] = place.names().map(str::to_owned);
     let code = place.code().to_owned();
     Thing {

@@ -155,7 +155,8 @@ fn continues_a_name(text: &str) -> bool {
 /// Units that each lie in the one before.
 pub(super) struct Chain {
     pub len: usize,
-    pub links: usize,
+    /// Each one's level, and where it ends.
+    pub links: Vec<(Level, usize)>,
     /// Whether it is plainly a place even in running text.
     pub is_marked: bool,
     pub reading: Reading,
@@ -164,22 +165,22 @@ pub(super) struct Chain {
 impl Chain {
     /// The longest that `text` starts with.
     pub fn at(index: &Index, text: &str) -> Option<Self> {
-        let (mut chain, mut parents, mut len, mut links) = (None, Vec::new(), 0, 0);
+        let (mut chain, mut parents, mut len, mut links) = (None, Vec::new(), 0, Vec::new());
         // China is too large to vouch for a name that follows it.
         let mut has_parent = false;
         while let Some(link) = Link::at(index, &text[len..], &parents) {
             len += link.len;
-            links += 1;
             let level = link.level(index);
+            links.push((level, len));
             if link.can_end(index, has_parent, &text[len..]) {
                 // 以上城市 is not about 上城区.
                 let is_chance =
                     link.naming == Naming::Suffixed(Fit::Changed) && text[..len].ends_with("城市");
                 let is_marked = has_parent
                     || link.naming > Naming::Bare && !is_chance
-                    || links > 1 && level == Level::Province;
+                    || links.len() > 1 && level == Level::Province;
                 let reading = Reading::new(index, link.units.clone(), link.naming == Naming::Part);
-                chain = Some(Self { len, links, is_marked, reading });
+                chain = Some(Self { len, links: links.clone(), is_marked, reading });
             }
             has_parent = level > Level::Country;
             parents = link.units;

@@ -102,6 +102,11 @@ impl Gazetteer {
         chains.map(|(span, reading)| (span, reading.located(&self.index))).collect()
     }
 
+    /// The level and end of each unit in the chain that `text` starts with.
+    pub(crate) fn links(&self, text: &str) -> Vec<(Level, usize)> {
+        chinese::Chain::at(&self.index, text).map(|chain| chain.links).unwrap_or_default()
+    }
+
     fn read(&self, name: &str) -> Reading {
         let read = if name.contains(is_unspaced) { chinese::read } else { english::read };
         read(&self.index, name).unwrap_or_default()

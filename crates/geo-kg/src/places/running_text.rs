@@ -19,7 +19,7 @@ pub(super) fn chains(index: &Index, text: &str) -> impl Iterator<Item = (Span, R
         }
         let chain = Chain::at(index, &text[start..]).filter(|chain| chain.is_marked)?;
         let span = Span::new(start, start + chain.len);
-        if chain.links == 1 && !stands_alone(text, span) {
+        if chain.links.len() == 1 && !stands_alone(text, span) {
             return None;
         }
         end = span.end;

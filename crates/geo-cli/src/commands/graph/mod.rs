@@ -3,6 +3,7 @@ mod export;
 mod filter;
 mod papers;
 mod query;
+mod sites;
 mod stats;
 mod top;
 
@@ -18,6 +19,7 @@ pub enum GraphCommand {
     Stats(stats::Stats),
     Top(top::Top),
     Papers(papers::Papers),
+    Sites(sites::Sites),
     Query(query::Query),
     Merge(change::Merge),
     Remove(change::Remove),
@@ -30,6 +32,7 @@ impl GraphCommand {
             Self::Stats(command) => command.run(),
             Self::Top(command) => command.run(),
             Self::Papers(command) => command.run(),
+            Self::Sites(command) => command.run(),
             Self::Query(command) => command.run(),
             Self::Merge(command) => command.run(),
             Self::Remove(command) => command.run(),

@@ -1,7 +1,9 @@
 //! From papers to nodes and edges, in an order that depends on nothing but their content.
 
+mod surveys;
+
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use foldhash::HashMap;
@@ -10,6 +12,7 @@ use rayon::prelude::*;
 
 use crate::naming::{Naming, Thing};
 use crate::parts::Edge;
+use crate::survey::{Inner, Primitive, Surveyor};
 use crate::{Evidence, Kind, Node, NodeId, PART_OF, Placement, Result, Schema, bibliography};
 
 /// An entity is linked to at most this many that follow it in its sentence, which may be a table.
@@ -24,17 +27,31 @@ pub(crate) struct Derived {
     pub edges: Vec<(u32, u32, Edge)>,
 }
 
+#[derive(Default)]
+struct Support {
+    evidence: Vec<Evidence>,
+    modifiers: BTreeSet<String>,
+}
+
 /// What one paper says.
 struct Reading<'a> {
     /// Each with the spelling that it has here.
     nodes: Vec<Node>,
-    edges: BTreeMap<(NodeId, &'a str, NodeId), Vec<Evidence>>,
+    edges: BTreeMap<(NodeId, &'a str, NodeId), Support>,
 }
 
 fn node(kind: Kind, Thing { key, names, concept, place }: Thing, name: String) -> Node {
     let (names, concept) =
         (names.map(|names| Box::new(Arc::unwrap_or_clone(names))), concept.as_deref().map(Box::from));
-    Node { id: NodeId::of(&kind, &key), kind, name, names, concept, place: place.map(Box::new) }
+    Node {
+        id: NodeId::of(&kind, &key),
+        kind,
+        name,
+        names,
+        concept,
+        place: place.map(Box::new),
+        measure: None,
+    }
 }
 
 fn read<'a>(paper: &'a Document, schema: &'a Schema, naming: &Naming) -> Reading<'a> {
@@ -51,7 +68,11 @@ fn read<'a>(paper: &'a Document, schema: &'a Schema, naming: &Naming) -> Reading
                 .collect::<Vec<_>>()
                 .join(" ")
         };
-        let named = thing.map(|thing| node(Kind::Entity(entity.label.as_str().into()), thing, spelling()));
+        let is_primitive =
+            schema.surveys && (Primitive::of(&entity.label).is_some() || Inner::of(&entity.label).is_some());
+        let named = thing
+            .filter(|_| !is_primitive)
+            .map(|thing| node(Kind::Entity(entity.label.as_str().into()), thing, spelling()));
         ids.push(named.as_ref().map(|node| node.id));
         reading.nodes.extend(named);
     }
@@ -64,7 +85,7 @@ fn read<'a>(paper: &'a Document, schema: &'a Schema, naming: &Naming) -> Reading
             from.and_then(|from| entities[from].score).into_iter().chain(entities[to].score).reduce(f32::min);
         if let Some((from, to)) = from.map_or(Some(id), |from| ids[from]).zip(ids[to]) {
             let evidence = Evidence { subject, span, sentence: both.context(text, &sentences), score };
-            reading.edges.entry((from, relation, to)).or_default().push(evidence);
+            reading.edges.entry((from, relation, to)).or_default().evidence.push(evidence);
         }
     };
     entities
@@ -153,18 +174,24 @@ pub(crate) fn derive(papers: &[Document], schema: &Schema) -> Result<Derived> {
     let mut naming = Naming::new(schema)?;
     naming.learn(papers);
     let (mut seen, mut edges) = (Sightings::default(), Vec::new());
+    let surveyor = schema.surveys.then(|| Surveyor::new(schema)).transpose()?;
+    let sites = surveyor.as_ref().map(|surveyor| surveyor.sites(papers)).unwrap_or_default();
+    let mut surveyed = surveyor.iter().flat_map(|surveyor| surveys::read(surveyor, &sites, papers));
     for (number, chunk) in papers.chunks(CHUNK).enumerate() {
         let readings: Vec<_> = chunk.par_iter().map(|paper| read(paper, schema, &naming)).collect();
-        for (paper, reading) in (number * CHUNK..).zip(readings) {
+        for (paper, reading) in (number * CHUNK..).zip(readings).flat_map(|(paper, reading)| {
+            [Some(reading), surveyed.next()].into_iter().flatten().map(move |reading| (paper, reading))
+        }) {
             reading.nodes.into_iter().for_each(|node| _ = seen.add(node, 1));
-            edges.extend(
-                reading.edges.into_iter().map(|(edge, evidence)| (edge, Some(paper as u32), evidence)),
-            );
+            edges
+                .extend(reading.edges.into_iter().map(|(edge, support)| (edge, Some(paper as u32), support)));
         }
     }
     let mut steps = seen.chain_places(&naming);
     steps.sort_unstable();
-    edges.extend(steps.into_iter().map(|(place, parent)| ((place, PART_OF, parent), None, Vec::new())));
+    edges.extend(
+        steps.into_iter().map(|(place, parent)| ((place, PART_OF, parent), None, Support::default())),
+    );
 
     let paper = |paper: &Document| {
         let name = paper.meta.title.clone().unwrap_or_else(|| excerpt(paper.text().trim()));
@@ -175,17 +202,19 @@ pub(crate) fn derive(papers: &[Document], schema: &Schema) -> Result<Derived> {
             names: None,
             concept: None,
             place: None,
+            measure: None,
         }
     };
     let nodes: Vec<Node> = papers.iter().map(paper).chain(seen.into_nodes()).collect();
     let index: HashMap<NodeId, u32> = nodes.iter().map(|node| node.id).zip(0..).collect();
     let (mut relations, mut numbers) = (Vec::new(), HashMap::default());
-    let edges = edges.into_iter().map(|((from, relation, to), paper, evidence)| {
+    let edges = edges.into_iter().map(|((from, relation, to), paper, Support { evidence, modifiers })| {
         let relation = *numbers.entry(relation).or_insert_with(|| {
             relations.push(relation.to_owned());
             relations.len() as u32 - 1
         });
-        (index[&from], index[&to], Edge { relation, paper, evidence: evidence.into() })
+        let modifiers = (!modifiers.is_empty()).then(|| Vec::from_iter(modifiers).join("; ").into());
+        (index[&from], index[&to], Edge { relation, paper, evidence: evidence.into(), modifiers })
     });
     Ok(Derived { edges: edges.collect(), nodes, relations })
 }
