@@ -4,18 +4,20 @@ import argparse
 import tempfile
 from pathlib import Path
 
+from commands import dictionary, growth, start
 from embeddings import embed, files, queries
 from graphs import graphs
 from ontologies import ontologies
 from reading import exports, weak
-from taggers import folds, ready, taggers
+from taggers import bert, folds, ready, taggers
 
 ARCHITECTURES = ["crf", "bilstm-crf", "multi-bigru-crf"]
 ALGORITHMS = ["cbow", "skipgram", "fasttext", "glove"]
 
 # Each job, the paths that it takes, and what --only chooses among.
 JOBS = [
-    (taggers, ["train", "test"], ARCHITECTURES),
+    (taggers, ["train", "test"], [*ARCHITECTURES, "soft-lexicon", "bert-bilstm-crf"]),
+    (bert, ["train", "test"], []),
     (folds, ["folder"], ARCHITECTURES),
     (ready, ["test"], []),
     (exports, ["ris"], []),
@@ -25,6 +27,9 @@ JOBS = [
     (files, ["corpus"], []),
     (ontologies, ["data"], []),
     (graphs, [], []),
+    (dictionary, ["corpus"], []),
+    (start, ["corpus"], []),
+    (growth, ["corpus"], ["convert", "seeds", "label", "tag", "facts", "build", "embed"]),
 ]
 
 

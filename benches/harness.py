@@ -10,6 +10,11 @@ from pathlib import Path
 from typing import Any
 
 PEERS = Path(__file__).parent / "peers"
+# In a small process of its own, since a child's peak memory starts at its parent's.
+MEASURE = """import resource, subprocess, sys, time
+start = time.perf_counter()
+subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+print([time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss])"""
 
 
 def run(*command: object) -> list[Any]:
@@ -22,6 +27,15 @@ def timed(*command: object) -> float:
     start = time.perf_counter()
     subprocess.run([str(word) for word in command], check=True, stdout=subprocess.DEVNULL)
     return time.perf_counter() - start
+
+
+def measured(*command: object, tries: int = 3) -> tuple[float, float]:
+    """The best run in seconds, and the peak memory in megabytes."""
+    runs = []
+    for _ in range(tries):
+        seconds, kilobytes = run(sys.executable, "-c", MEASURE, *command)[0]
+        runs.append((seconds, kilobytes / 1024))
+    return min(runs)
 
 
 def peer(script: str, *arguments: object) -> list[Any]:

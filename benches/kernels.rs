@@ -5,7 +5,7 @@
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
 use geo_core::{Scheme, TagSet};
 use geo_crf::Chain;
-use geo_simd::{Cell, Isa, Linear, Products};
+use geo_simd::{Cell, Isa, Linear, Precision, Products};
 use ndarray::Array2;
 
 fn wave(count: usize) -> Vec<f32> {
@@ -14,12 +14,15 @@ fn wave(count: usize) -> Vec<f32> {
 
 fn linear(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("linear 100 to 300");
-    let layer = Linear::new(&wave(100 * 300), &wave(300));
-    for rows in [1, 12, 48] {
+    for (precision, rows) in [Precision::Floats, Precision::Bytes]
+        .into_iter()
+        .flat_map(|precision| [1, 12, 48].map(|rows| (precision, rows)))
+    {
+        let layer = Linear::new(Isa::best(), precision, &wave(100 * 300), &wave(300));
         let (input, mut output) = (wave(rows * 100), vec![0.0; rows * layer.stride()]);
         group.throughput(Throughput::Elements(rows as u64 * 100 * 300));
-        group.bench_function(format!("{rows} rows"), |b| {
-            b.iter(|| layer.apply(Isa::best(), &input, 100, &mut output))
+        group.bench_function(format!("{precision:?}, {rows} rows"), |b| {
+            b.iter(|| layer.apply(&input, 100, &mut output))
         });
     }
 }

@@ -2,15 +2,12 @@
 
 import argparse
 import json
-import os
 import random
-import subprocess
 import sys
-import time
 from collections import Counter
 from pathlib import Path
 
-from harness import build, run, show
+from harness import build, measured, run, show
 
 RECORDS = 100_000
 RISPY = "import rispy, sys; print(len(rispy.load(open(sys.argv[1], encoding='utf-8'))))"
@@ -23,19 +20,6 @@ VOCABULARY = {
     "stratigraphy": "STRAT",
     "locations": "LOCATION",
 }
-
-
-def measured(*command: object) -> tuple[float, float]:
-    """The best of three runs in seconds, and the peak memory in megabytes."""
-    runs = []
-    for _ in range(3):
-        start = time.perf_counter()
-        child = subprocess.Popen([str(word) for word in command], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-        _, status, usage = os.wait4(child.pid, 0)
-        if status:
-            sys.exit(f"{command} failed")
-        runs.append((time.perf_counter() - start, usage.ru_maxrss / 1024))
-    return min(runs)
 
 
 def exports(options: argparse.Namespace, scratch: Path) -> None:

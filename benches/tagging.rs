@@ -5,10 +5,11 @@ use std::time::Instant;
 
 use geo_core::{Characters, Tokenizer};
 
-/// Characters a second, in the best of three runs.
+/// Characters a second, in the best run of at least three and a second.
 fn rate(characters: usize, mut run: impl FnMut() -> geo_core::Result<()>) -> geo_core::Result<f64> {
     let mut best = 0.0f64;
-    for _ in 0..3 {
+    let first = Instant::now();
+    for _ in (0..).take_while(|&runs| runs < 3 || first.elapsed().as_secs() < 1) {
         let started = Instant::now();
         run()?;
         best = best.max(characters as f64 / started.elapsed().as_secs_f64());

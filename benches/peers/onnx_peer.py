@@ -19,8 +19,8 @@ def rate(path: str, batches: list, tokens: int) -> int:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = torch.get_num_threads()
     session = onnxruntime.InferenceSession(path, options)
-    times = []
-    for _ in range(3):
+    times: list[float] = []
+    while len(times) < 3 or sum(times) < 1:
         start = time.perf_counter()
         for ids in batches:
             session.run(None, {"ids": ids})
@@ -40,7 +40,7 @@ def main() -> None:
         axes = {"ids": {0: "batch", 1: "length"}}
         torch.onnx.export(model, (sample,), f32, input_names=["ids"], dynamic_axes=axes, dynamo=False)
         quantize_dynamic(f32, int8)
-        for size in (1, 8, 64):
+        for size in (1, 8, 16) if kind.startswith("bert") else (1, 4, 8, 16, 64):
             batches = [batch[0].numpy() for batch in batcher.batches(corpus, size)]
             report(
                 peer=f"onnxruntime {kind}",

@@ -18,12 +18,15 @@ class Tagger(nn.Module):
         super().__init__()
         self.kind = kind
         shape = {"bidirectional": True, "batch_first": True}
-        hidden = 256 if kind == "bert-bilstm-crf" else 100
+        hidden = {"bert-bilstm-crf": 256, "soft-lexicon": 128}.get(kind, 100)
         if kind == "bert-bilstm-crf":
             from transformers import AutoModel
 
             self.bert = AutoModel.from_pretrained(BERT, add_pooling_layer=False)
             self.branches = nn.ModuleList([nn.LSTM(768, hidden, **shape)])
+        elif kind == "soft-lexicon":
+            self.embedding, self.words = nn.Embedding(vocabulary, 164), nn.Embedding(10_000, 36)
+            self.branches = nn.ModuleList([nn.LSTM(164 + 4 * 36, hidden, **shape)])
         else:
             self.embedding = nn.Embedding(vocabulary, 100)
             gru = [nn.GRU(100, hidden, depth, **shape) for depth in (1, 2, 3)]
@@ -36,6 +39,10 @@ class Tagger(nn.Module):
         """Emission scores. Without `lengths`, padding is run through, which is faster and slightly wrong."""
         if self.kind == "bert-bilstm-crf":
             x = self.bert(ids, attention_mask=ids != 0).last_hidden_state[:, 1:-1]
+        elif self.kind == "soft-lexicon":
+            # Stand-ins for word sets that are given: four sets of two words for each character.
+            sets = self.words(ids[:, :, None, None] + torch.arange(8).view(4, 2) * 500)
+            x = torch.cat([self.embedding(ids), sets.mean(3).flatten(2)], 2)
         else:
             x = self.dropout(self.embedding(ids))
         if lengths is None:

@@ -31,6 +31,7 @@ fn run(Arguments { command, threads }: Arguments) -> anyhow::Result<()> {
 }
 
 fn main() -> ExitCode {
+    geo_simd::keep_freed_memory();
     let (result, summary) = (run(Arguments::parse()), input::LOG.summary());
     let Err(error) = result else {
         if summary.read > 0 {

@@ -30,8 +30,10 @@ pub enum Error {
     OutOfOrder { span: Span },
     #[error("a relation refers to entity {index}, but the document has {count}, counted from 0")]
     BadRelation { index: usize, count: usize },
-    #[error("the terms cannot be indexed: {0}\nhint: use fewer or shorter terms")]
-    Terms(#[from] aho_corasick::BuildError),
+    #[error(
+        "the term that starts with {start:?} has over {limit} characters\nhint: give one term on each line"
+    )]
+    LongTerm { start: String, limit: usize },
     #[error(
         "the predicted text differs from the gold text in document {id:?}: gold has {gold:?} where the prediction has {predicted:?}\nhint: both files must hold the same text in the same order"
     )]

@@ -2,11 +2,10 @@
 
 use std::cmp::Reverse;
 
-use aho_corasick::AhoCorasick;
 use foldhash::HashMap;
 
 use crate::script::is_word_char;
-use crate::{Folded, Result, Span, fold};
+use crate::{Error, Folded, Result, Span, fold_into};
 
 /// Which of two overlapping terms wins.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -68,40 +67,57 @@ impl Capitals {
 /// Finds terms in a text, whatever their width and spacing, and never inside a Latin word.
 #[derive(Clone, Debug)]
 pub struct TermMatcher {
-    automaton: AhoCorasick,
-    /// For each distinct folded term, its readings in the order given.
-    readings: Vec<Vec<(Capitals, usize)>>,
+    /// A trie of the folded terms: where a node and a character lead. The root is node 0.
+    edges: HashMap<(u32, char), Edge>,
+    /// For each distinct folded term, a reading for each kind of capitals, in the order given.
+    readings: Vec<[Option<(Capitals, usize)>; 3]>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Edge {
+    node: u32,
+    /// The term that ends there.
+    term: Option<u32>,
 }
 
 impl TermMatcher {
+    /// The most characters in a term, which bounds the work for each character of a text.
+    pub const LONGEST: usize = 1000;
+
     /// Indexes terms, each with the number of its class. Of two equal terms the first wins.
     ///
     /// # Errors
-    /// If there are billions of characters of terms.
+    /// If a term is longer than [`TermMatcher::LONGEST`].
     pub fn new<'a>(terms: impl IntoIterator<Item = (&'a str, usize)>, case: Case) -> Result<Self> {
-        let mut index = HashMap::default();
-        let (mut keys, mut readings) = (Vec::new(), Vec::<Vec<_>>::new());
+        let (terms, mut key) = (terms.into_iter(), String::new());
+        let mut edges = HashMap::with_capacity_and_hasher(3 * terms.size_hint().0, Default::default());
+        let mut readings = Vec::<[_; 3]>::new();
         for (term, class) in terms {
-            let key = fold(term);
-            if key.is_empty() {
-                continue;
+            fold_into(term, &mut key);
+            if key.chars().nth(Self::LONGEST).is_some() {
+                return Err(Error::LongTerm { start: term.chars().take(20).collect(), limit: Self::LONGEST });
             }
-            let slot = *index.entry(key).or_insert_with_key(|key| {
-                keys.push(key.clone());
-                readings.push(Vec::new());
-                keys.len() - 1
-            });
-            let capitals = Capitals::needed_by(term, case);
-            if readings[slot].iter().all(|&(known, _)| known != capitals) {
-                readings[slot].push((capitals, class));
+            let (mut node, mut letters) = (0, key.chars().peekable());
+            while let Some(letter) = letters.next() {
+                let new = Edge { node: edges.len() as u32 + 1, term: None };
+                let edge = edges.entry((node, letter)).or_insert(new);
+                node = edge.node;
+                if letters.peek().is_none() {
+                    let index = *edge.term.get_or_insert(readings.len() as u32) as usize;
+                    readings.resize(readings.len().max(index + 1), [None; 3]);
+                    let capitals = Capitals::needed_by(term, case);
+                    let own = readings[index]
+                        .iter_mut()
+                        .find(|reading| reading.is_none_or(|(known, _)| known == capitals));
+                    own.expect("room for each kind").get_or_insert((capitals, class));
+                }
             }
         }
-        Ok(Self { automaton: AhoCorasick::new(keys)?, readings })
+        Ok(Self { edges, readings })
     }
 
     /// The matches that `order` keeps, from left to right and without overlap.
     pub fn find(&self, text: &str, order: MatchOrder) -> Vec<TermMatch> {
-        // The automaton's own leftmost-longest choice could cut a word, and hide a term that does not.
         let mut found = self.find_all(text);
         match order {
             MatchOrder::LeftmostLongest => {
@@ -132,18 +148,26 @@ impl TermMatcher {
         found
     }
 
-    /// Every occurrence, overlapping or not.
+    /// Every occurrence, overlapping or not, from the left and the shortest first.
     pub fn find_all(&self, text: &str) -> Vec<TermMatch> {
-        let folded = Folded::new(text);
-        let hits = self.automaton.find_overlapping_iter(folded.text());
-        hits.filter(|hit| !cuts_word(folded.text(), hit.start()) && !cuts_word(folded.text(), hit.end()))
-            .filter_map(|hit| {
-                let span = folded.original(hit.range().into())?;
-                let readings = &self.readings[hit.pattern()];
-                let &(_, class) = readings.iter().find(|(capitals, _)| capitals.shown_by(&text[span]))?;
-                Some(TermMatch { span, class })
-            })
-            .collect()
+        let (folded, mut found) = (Folded::new(text), Vec::new());
+        let plain = folded.text();
+        for (start, _) in plain.char_indices().filter(|&(start, _)| !cuts_word(plain, start)) {
+            let mut node = 0;
+            for (at, letter) in plain[start..].char_indices() {
+                let Some(edge) = self.edges.get(&(node, letter)) else { break };
+                let end = start + at + letter.len_utf8();
+                node = edge.node;
+                if let Some(term) = edge.term.filter(|_| !cuts_word(plain, end))
+                    && let Some(span) = folded.original(Span::new(start, end))
+                {
+                    let mut readings = self.readings[term as usize].iter().flatten();
+                    let reading = readings.find(|(capitals, _)| capitals.shown_by(&text[span]));
+                    found.extend(reading.map(|&(_, class)| TermMatch { span, class }));
+                }
+            }
+        }
+        found
     }
 }
 

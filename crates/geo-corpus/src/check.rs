@@ -69,7 +69,9 @@ pub fn check(corpus: &[Document]) -> Result<Vec<Finding>> {
     // One character is in too many other words to tell.
     let mut names: Vec<Name> =
         by_fold.into_values().filter(|name| name.surface.chars().nth(1).is_some()).collect();
-    let matcher = TermMatcher::new(names.iter().map(|name| name.surface).zip(0..), Case::Smart)?;
+    let surfaces = names.iter().map(|name| name.surface).zip(0..);
+    let matcher =
+        TermMatcher::new(surfaces.filter(|(name, _)| name.len() <= TermMatcher::LONGEST), Case::Smart)?;
     for document in corpus() {
         let marked = document.marked();
         for sentence in document.sentences() {

@@ -16,7 +16,7 @@ const WINDOW: usize = 2048;
 /// The context that a window sees on each side.
 const MARGIN: usize = 128;
 /// Batches aim at this many tokens, which keeps a network's activations in the cache.
-const BATCH_TOKENS: usize = 2048;
+const BATCH_TOKENS: usize = 768;
 /// Sentences in a batch come in multiples of this, which fills the tiles of a matrix product.
 const BATCH_STEP: usize = 12;
 

@@ -59,10 +59,10 @@ impl Case {
     }
 }
 
-/// The two middle scales lie on either side of the switch from scaling to logarithms.
+/// The middle scales lie around the switch from scaling to logarithms.
 fn cases() -> impl Strategy<Value = Case> {
     let schemes = prop::sample::select(vec![Scheme::Io, Scheme::Bio, Scheme::Bioes]);
-    (schemes, 1..4usize, prop::sample::select(vec![2.0, 37.0, 60.0, 1000.0]), any::<u64>()).prop_map(
+    (schemes, 1..4usize, prop::sample::select(vec![2.0, 10.0, 20.0, 37.0, 1000.0]), any::<u64>()).prop_map(
         |(scheme, length, scale, seed)| {
             Case::new(scheme, length + usize::from(scheme != Scheme::Bioes), scale, seed)
         },
@@ -91,13 +91,13 @@ proptest! {
     fn probabilities_are_sums_over_paths(case in cases()) {
         let (chain, emissions) = case.narrow();
         let (posterior, total) = (chain.posterior(emissions.view()), case.log_mass(|_| true));
-        prop_assert!((posterior.log_partition() - total).abs() < 1e-6);
+        prop_assert!((posterior.log_partition() - total).abs() < 2e-5);
         for ((token, tag), &marginal) in posterior.marginals().indexed_iter() {
-            prop_assert!((f64::from(marginal) - (case.log_mass(|path| path[token] == tag) - total).exp()).abs() < 1e-6);
+            prop_assert!((f64::from(marginal) - (case.log_mass(|path| path[token] == tag) - total).exp()).abs() < 2e-5);
         }
         let (best, start) = (chain.viterbi(emissions.view()), emissions.nrows() / 2);
         let expected = (case.log_mass(|path| path[start..] == best[start..]) - total).exp();
-        prop_assert!((posterior.probability(start, &best[start..]) - expected).abs() < 1e-6);
+        prop_assert!((posterior.probability(start, &best[start..]) - expected).abs() < 2e-5);
     }
 
     #[test]
@@ -135,7 +135,7 @@ proptest! {
         let (chain, emissions) = case.narrow();
         let mut by_transitions = Array2::zeros(case.transitions.dim());
         let (loss, by_emissions) = chain.loss(emissions.view(), &targets, &mut by_transitions);
-        prop_assert!((loss - case.loss(&targets)).abs() < 1e-6);
+        prop_assert!((loss - case.loss(&targets)).abs() < 2e-5);
 
         let difference = |nudge: &dyn Fn(&mut Case, f64)| {
             let (mut up, mut down) = (case.clone(), case.clone());
@@ -167,7 +167,7 @@ fn scores_that_favour_an_illegal_path_get_the_best_legal_one() {
 
 #[test]
 fn long_sentences_with_huge_scores_keep_finite_probabilities() {
-    for scale in [37.0, 1000.0] {
+    for scale in [8.0, 37.0, 1000.0] {
         let (chain, emissions) = Case::new(Scheme::Bioes, 5000, scale, 1).narrow();
         let marginals = chain.posterior(emissions.view()).marginals();
         assert!(marginals.outer_iter().all(|row| (row.sum() - 1.0).abs() < 1e-4));

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 use std::ops::Range;
 
-use geo_simd::{Isa, Linear, dots};
+use geo_simd::{Isa, Linear, Precision, dots};
 use ndarray::Array1;
 use rayon::prelude::*;
 
@@ -105,7 +105,8 @@ impl Vectors {
         let probes: Vec<f32> =
             queries.iter().flat_map(|query| query.probes.iter().flatten()).copied().collect();
         let probe_count = probes.len() / dimensions;
-        let packed = (probe_count > FEW_PROBES).then(|| Linear::new(&probes, &vec![0.0; probe_count]));
+        let packed = (probe_count > FEW_PROBES)
+            .then(|| Linear::new(isa, Precision::Floats, &probes, &vec![0.0; probe_count]));
         let stride = packed.as_ref().map_or(probe_count, Linear::stride);
         let mut best: Vec<Best> =
             queries.iter().map(|_| Best { count, hits: Vec::new(), floor: f32::NEG_INFINITY }).collect();
@@ -130,7 +131,7 @@ impl Vectors {
             };
             let products = &mut products[..block.len() * stride];
             match &packed {
-                Some(packed) => packed.apply(isa, values, dimensions, products),
+                Some(packed) => packed.apply(values, dimensions, products),
                 None => dots(isa, values, &probes, dimensions, products),
             }
             let mut column = 0;

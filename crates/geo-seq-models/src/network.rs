@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use geo_core::{Corpus, Floats, Format, Material, Result, Sentence, Stopping};
 use geo_crf::{Decoder, Emitter};
+use geo_simd::Precision;
 use ndarray::Array2;
 
 use crate::TrainConfig;
@@ -107,6 +108,15 @@ impl Network {
             .ok_or_else(|| checkpoint.unfit("its weights do not fit its configuration"))
     }
 
+    /// The same network, tagging in single precision throughout, at about half the speed.
+    pub fn in_floats(&self) -> Self {
+        let Stored { layers, inputs, weights, .. } = &*self.stored;
+        Self {
+            backend: Backend::Native(Native::new(layers, inputs, weights, Precision::Floats).into()),
+            ..self.clone()
+        }
+    }
+
     /// The same network, tagging with libtorch's own layers on `device`.
     ///
     /// # Errors
@@ -134,7 +144,9 @@ impl Network {
             }
         }
         let decoder = stored.decoder(&stored.weights[TRANSITIONS].0)?;
-        let backend = Backend::Native(Native::new(&stored.layers, &stored.inputs, &stored.weights).into());
+        let backend = Backend::Native(
+            Native::new(&stored.layers, &stored.inputs, &stored.weights, Precision::Bytes).into(),
+        );
         Some(Self { stored: stored.into(), backend, decoder })
     }
 }

@@ -130,8 +130,11 @@ mod on_libtorch {
     fn assert_backends_agree(network: &Network, documents: &[Document]) {
         let sentences = sentences(documents);
         let batch: Vec<_> = sentences.iter().collect();
-        let difference = network.emissions(&batch).unwrap()
-            - network.on_libtorch(Device::Cpu).unwrap().emissions(&batch).unwrap();
+        let exact = network.in_floats().emissions(&batch).unwrap();
+        let rounding = network.emissions(&batch).unwrap() - &exact;
+        let largest = exact.fold(1.0, |top, score| score.abs().max(top));
+        assert!(rounding.iter().all(|error| error.abs() < 0.05 * largest), "{rounding}");
+        let difference = exact - network.on_libtorch(Device::Cpu).unwrap().emissions(&batch).unwrap();
         assert!(difference.iter().all(|error| error.abs() < 1e-4), "{difference}");
     }
 

@@ -1,34 +1,55 @@
 //! The functions between a network's products.
 
-use std::f32::consts::{FRAC_1_SQRT_2, LN_2, LOG2_E};
+use std::f32::consts::{FRAC_1_SQRT_2, LOG2_E};
 
 use fearless_simd::{dispatch, prelude::*};
 
 use crate::{Isa, LANES};
 
-/// `2^power` within a part in 5 million, for a power that is held between -40 and 40.
+/// Two factors of `2^power`, within a part in 5 million, for a power from -126 to 126.
 #[inline(always)]
-fn exp2<S: Simd>(simd: S, power: S::f32s) -> S::f32s {
+pub(crate) fn exp2_factors<S: Simd>(simd: S, power: S::f32s) -> [S::f32s; 2] {
     // Adding this leaves the nearest integer, with the exponent's bias, in the low bits.
     const ROUNDER: f32 = 12_582_912.0 + 127.0;
-    let power = power.max(-40.0).min(40.0);
     let rounded = power + ROUNDER;
-    let rest = (power - (rounded - ROUNDER)) * LN_2;
-    let mut series = S::f32s::splat(simd, 1.0 / 720.0);
-    for coefficient in [1.0 / 120.0, 1.0 / 24.0, 1.0 / 6.0, 0.5, 1.0, 1.0] {
+    let rest = power - (rounded - ROUNDER);
+    // The polynomial with the least relative error from -1/2 to 1/2.
+    let mut series = S::f32s::splat(simd, 0.001_326_472_7);
+    #[allow(clippy::approx_constant, reason = "a fitted value")]
+    for coefficient in [0.009_671_513, 0.055_507_336, 0.240_222_42, 0.693_147, 1.0] {
         series = series.mul_add(rest, coefficient);
     }
-    series * S::f32s::from_bits(rounded.to_bits() << 23)
+    [series, S::f32s::from_bits(rounded.to_bits() << 23)]
+}
+
+/// For a power that is held between -40 and 40.
+#[inline(always)]
+fn exp2<S: Simd>(simd: S, power: S::f32s) -> S::f32s {
+    let [fraction, whole] = exp2_factors(simd, power.max(-40.0).min(40.0));
+    fraction * whole
+}
+
+/// `e^(-factor x)`, held between `2^-40` and `2^40`.
+#[inline(always)]
+pub(crate) fn decay<S: Simd>(simd: S, factor: f32, x: S::f32s) -> S::f32s {
+    exp2(simd, x * (-factor * LOG2_E))
+}
+
+/// `top / (1 + 2^power)`.
+#[inline(always)]
+fn logistic<S: Simd>(simd: S, top: f32, power: S::f32s) -> S::f32s {
+    let [fraction, whole] = exp2_factors(simd, power.max(-40.0).min(40.0));
+    S::f32s::splat(simd, top) / fraction.mul_add(whole, 1.0)
 }
 
 #[inline(always)]
 pub(crate) fn sigmoid<S: Simd>(simd: S, x: S::f32s) -> S::f32s {
-    S::f32s::splat(simd, 1.0) / (exp2(simd, x * -LOG2_E) + 1.0)
+    logistic(simd, 1.0, x * -LOG2_E)
 }
 
 #[inline(always)]
 pub(crate) fn tanh<S: Simd>(simd: S, x: S::f32s) -> S::f32s {
-    sigmoid(simd, x + x).mul_add(2.0, -1.0)
+    logistic(simd, 2.0, x * (-2.0 * LOG2_E)) - 1.0
 }
 
 /// Replaces each value by its GELU, within 1e-6.
@@ -62,16 +83,23 @@ fn gelu_with<S: Simd>(simd: S, values: &mut [f32]) {
 /// If `values` is too short, or not padded to a multiple of [`LANES`].
 pub fn softmax(isa: Isa, values: &mut [f32], count: usize, scale: f32) {
     assert!(values.len().is_multiple_of(LANES));
-    let top = values[..count].iter().copied().fold(f32::NEG_INFINITY, f32::max);
-    dispatch!(isa.0, simd => exponentials(simd, values, top, scale * LOG2_E));
-    values[count..].fill(0.0);
-    let inverse = values.iter().sum::<f32>().recip();
-    values.iter_mut().for_each(|value| *value *= inverse);
+    dispatch!(isa.0, simd => softmax_with(simd, values, count, scale * LOG2_E));
 }
 
 #[inline(always)]
-fn exponentials<S: Simd>(simd: S, values: &mut [f32], top: f32, scale: f32) {
-    for values in values.chunks_exact_mut(S::f32s::LEN) {
-        exp2(simd, (S::f32s::from_slice(simd, values) - top) * scale).store_slice(values);
+fn softmax_with<S: Simd>(simd: S, values: &mut [f32], count: usize, scale: f32) {
+    values[count..].fill(f32::NEG_INFINITY);
+    let (zero, mut top) = (S::f32s::splat(simd, 0.0), S::f32s::splat(simd, f32::NEG_INFINITY));
+    for values in values.chunks_exact(S::f32s::LEN) {
+        top = top.max(S::f32s::from_slice(simd, values));
     }
+    let (top, mut total) = (top.reduce_max(), zero);
+    for values in values.chunks_exact_mut(S::f32s::LEN) {
+        let x = S::f32s::from_slice(simd, values);
+        let share = x.simd_eq(f32::NEG_INFINITY).select(zero, exp2(simd, (x - top) * scale));
+        total += share;
+        share.store_slice(values);
+    }
+    let inverse = total.reduce_sum().recip();
+    values.iter_mut().for_each(|value| *value *= inverse);
 }

@@ -7,7 +7,7 @@ use fearless_simd::{dispatch, prelude::*};
 use serde::{Deserialize, Serialize};
 
 use crate::Isa;
-use crate::functions::{sigmoid, tanh};
+use crate::functions::{decay, sigmoid, tanh};
 
 /// A kind of recurrent unit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -38,6 +38,13 @@ fn load<S: Simd>(simd: S, row: &[f32], at: usize) -> S::f32s {
 #[inline(always)]
 fn store<S: Simd>(value: S::f32s, row: &mut [f32], at: usize) {
     value.store_slice(&mut row[at..][..S::f32s::LEN]);
+}
+
+/// `sigmoid(gate) · tanh(x)`, with one division.
+#[inline(always)]
+fn gated<S: Simd>(simd: S, gate: S::f32s, x: S::f32s) -> S::f32s {
+    let (closed, x) = (decay(simd, 1.0, gate) + 1.0, decay(simd, 2.0, x));
+    (S::f32s::splat(simd, 1.0) - x) / closed.mul_add(x, closed)
 }
 
 impl Products<'_> {
@@ -92,13 +99,16 @@ impl Cell {
             return;
         }
         for at in units.clone() {
-            let [admit, keep, candidate] = products.lstm(simd, at);
-            store::<S>(keep.mul_add(load(simd, memory, at), admit * candidate), memory, at);
+            let admitted = gated(simd, products.sum(simd, 0, at), products.sum(simd, 2, at));
+            store::<S>(
+                sigmoid(simd, products.sum(simd, 1, at)).mul_add(load(simd, memory, at), admitted),
+                memory,
+                at,
+            );
         }
         // A loop of its own, so that it does not wait on the cell just computed.
         for at in units {
-            let reveal = sigmoid(simd, products.sum(simd, 3, at));
-            store::<S>(reveal * tanh(simd, load(simd, memory, at)), state, at);
+            store::<S>(gated(simd, products.sum(simd, 3, at), load(simd, memory, at)), state, at);
         }
     }
 

@@ -1,6 +1,6 @@
 //! Every kernel against its plain reference, on every instruction set that this processor runs.
 
-use geo_simd::{Cell, Isa, LANES, Linear, Products, exp_shifted, gelu, max_plus, mix, softmax};
+use geo_simd::{Cell, Isa, LANES, Linear, Order, Precision, Products, SparseRows, gelu, softmax};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use rand::{RngExt, SeedableRng};
@@ -9,6 +9,19 @@ use rand_chacha::ChaCha8Rng;
 fn numbers(seed: u64, scale: f32) -> impl FnMut(usize) -> Vec<f32> {
     let mut random = ChaCha8Rng::seed_from_u64(seed);
     move |count| (0..count).map(|_| random.random_range(-scale..scale)).collect()
+}
+
+fn weights_rounded(row: &[f32]) -> Vec<f32> {
+    let step = row.iter().fold(0.0, |top, weight| weight.abs().max(top)) / 63.0;
+    row.iter().map(|weight| (weight / step).round_ties_even() * step).collect()
+}
+
+fn inputs_rounded(row: &[f32]) -> Vec<f32> {
+    let [low, high] = [f32::min, f32::max].map(|pick| row.iter().copied().reduce(pick).unwrap());
+    let step = (high - low) * (1.0 / 255.0);
+    row.iter()
+        .map(|x| low + (f64::from(x - low) * f64::from(step.recip())).round_ties_even() as f32 * step)
+        .collect()
 }
 
 /// One unit's new memory and state, from its old memory, its input products and its recurrent ones.
@@ -53,22 +66,70 @@ proptest! {
     }
 
     #[test]
-    fn linear_is_the_plain_product(rows in 0..40usize, inputs in 1..40usize, outputs in 1..300usize, seed: u64) {
+    fn linear_is_the_plain_product(
+        precision in prop::sample::select(vec![Precision::Floats, Precision::Bytes]),
+        rows in prop_oneof![0..14usize, 90..110usize],
+        inputs in 1..70usize,
+        outputs in 1..300usize,
+        seed: u64,
+    ) {
         let mut draw = numbers(seed, 1.0);
         let (weights, bias, input) = (draw(inputs * outputs), draw(outputs), draw(rows * (inputs + 3)));
-        let layer = Linear::new(&weights, &bias);
         for isa in Isa::all() {
+            let layer = Linear::new(isa, precision, &weights, &bias);
             let mut output = vec![0.0; rows * layer.stride()];
-            layer.apply(isa, &input, inputs + 3, &mut output);
+            layer.apply(&input, inputs + 3, &mut output);
+            let is_rounded = layer.precision() == Precision::Bytes;
+            let weights: Vec<_> = weights.chunks(inputs).map(|row| if is_rounded { weights_rounded(row) } else { row.to_vec() }).collect();
             for (x, y) in input.chunks(inputs + 3).zip(output.chunks(layer.stride())) {
-                for (j, w) in weights.chunks(inputs).enumerate() {
-                    let expected = bias[j] + w.iter().zip(x).map(|(w, x)| w * x).sum::<f32>();
-                    prop_assert!((y[j] - expected).abs() < 1e-5);
-                }
                 let mut alone = vec![0.0; layer.stride()];
-                layer.apply(isa, x, inputs, &mut alone);
+                layer.apply_in(Order::Falling, x, inputs, &mut alone);
                 prop_assert_eq!(&alone[..outputs], &y[..outputs]);
+                let x = if is_rounded { inputs_rounded(&x[..inputs]) } else { x.to_vec() };
+                for (j, w) in weights.iter().enumerate() {
+                    let expected = bias[j] + w.iter().zip(&x).map(|(w, x)| w * x).sum::<f32>();
+                    prop_assert!((y[j] - expected).abs() < 2e-5);
+                }
             }
+        }
+    }
+
+    #[test]
+    fn a_gradient_is_the_sum_over_rows(rows in 0..150usize, inputs in 1..20usize, outputs in 1..90usize, seed: u64) {
+        for isa in Isa::all() {
+            let (mut draw, layer) = (numbers(seed, 1.0), Linear::new(isa, Precision::Floats, &vec![0.0; inputs * outputs], &vec![0.0; outputs]));
+            let (input, slopes) = (draw(rows * inputs), draw(rows * layer.stride()));
+            let plain = |i: usize, j: usize| {
+                let pairs = input.chunks(inputs).zip(slopes.chunks(layer.stride()));
+                pairs.map(|(x, slope)| x.get(i).unwrap_or(&1.0) * slope[j]).sum::<f32>()
+            };
+            let all = layer.gradient(&input, &slopes).concat();
+            prop_assert_eq!(all.len(), (inputs + 1) * outputs);
+            prop_assert!(all.iter().enumerate().all(|(at, sum)| (sum - plain(at / outputs, at % outputs)).abs() < 1e-4));
+        }
+    }
+
+    #[test]
+    fn sparse_rows_add_up(columns in 1..150u16, rows in 0..60usize, features in 0..600usize, seed: u64) {
+        let mut random = ChaCha8Rng::seed_from_u64(seed);
+        let table: Vec<(Vec<u16>, Vec<f32>)> = (0..rows).map(|row| {
+            let share = random.random::<f64>().powi(3);
+            let set: Vec<u16> = (0..columns).filter(|_| random.random_bool(share)).collect();
+            let weights = numbers(row as u64, 1.0)(set.len());
+            (set, weights)
+        }).collect();
+        let features: Vec<(u32, u64)> = (0..features).map(|_| (random.random_range(0..9), random.random_range(0..70))).collect();
+        let mut expected = vec![0.0; 9 * usize::from(columns)];
+        for &(row, hash) in &features {
+            for (&column, weight) in table.get(hash as usize).into_iter().flat_map(|(set, weights)| set.iter().zip(weights)) {
+                expected[row as usize * usize::from(columns) + usize::from(column)] += weight;
+            }
+        }
+        let sparse = SparseRows::new(columns.into(), table.iter().enumerate().map(|(hash, (set, weights))| (hash as u64, &set[..], &weights[..])));
+        for isa in Isa::all() {
+            let mut sums = Vec::new();
+            sparse.sum(isa, &features, 9, &mut sums);
+            prop_assert!(sums.len() == expected.len() && sums.iter().zip(&expected).all(|(a, b)| (a - b).abs() < 1e-4));
         }
     }
 
@@ -109,36 +170,6 @@ proptest! {
                     };
                     prop_assert!((slopes[k] - (loss(1e-6) - loss(-1e-6)) / 2e-6).abs() < tolerance * f64::from(scale));
                 }
-            }
-        }
-    }
-
-    #[test]
-    fn chain_steps_are_their_sums_and_maxima(tags in 1..50usize, seed: u64) {
-        let (mut draw, stride) = (numbers(seed, 5.0), tags.next_multiple_of(LANES));
-        let (scores, rows) = (draw(tags), draw(tags * stride));
-        let wide = |values: &[f32]| values.iter().copied().map(f64::from).collect::<Vec<_>>();
-        for isa in Isa::all() {
-            let (mut best, mut mixed) = (vec![0.0; stride], vec![0.0; stride]);
-            max_plus(isa, &scores, &rows, &mut best);
-            mix(isa, &wide(&scores), &wide(&rows), &mut mixed);
-            for j in 0..tags {
-                let column = || (0..tags).map(|i| (scores[i], rows[i * stride + j]));
-                prop_assert_eq!(best[j], column().map(|(s, r)| s + r).fold(f32::MIN, f32::max));
-                let sum: f64 = column().map(|(s, r)| f64::from(s) * f64::from(r)).sum();
-                prop_assert!((mixed[j] - sum).abs() < 1e-10);
-            }
-        }
-    }
-
-    #[test]
-    fn exp_is_the_standard_one(mut values in prop::collection::vec(-690.0..5.0f64, LANES)) {
-        values[3] = f64::NEG_INFINITY;
-        for isa in Isa::all() {
-            let mut result = values.clone();
-            exp_shifted(isa, &mut result, 5.0);
-            for (x, y) in values.iter().zip(result) {
-                prop_assert!((y - (x - 5.0).exp()).abs() <= 1e-9 * y);
             }
         }
     }

@@ -4,10 +4,11 @@ mod logarithmic;
 mod n_best;
 mod scaled;
 mod soft;
-mod viterbi;
+
+use std::borrow::Cow;
 
 use geo_core::{TagId, TagSet, Target};
-use geo_simd::{Isa, LANES};
+use geo_simd::{Isa, Trellis};
 use ndarray::{Array2, ArrayView2, ArrayViewMut2};
 
 use self::logarithmic::Logarithmic;
@@ -16,13 +17,10 @@ use self::scaled::Scaled;
 /// Transition scores under a tag scheme's constraints. Illegal paths have no probability.
 #[derive(Clone, Debug)]
 pub struct Chain {
-    isa: Isa,
     tags: usize,
     /// From each tag to each tag, with the sentence's edge last; minus infinity where illegal.
     scores: Array2<f32>,
-    /// The same between tags only, in padded rows.
-    padded: Vec<f32>,
-    weights: scaled::Weights,
+    trellis: Trellis,
 }
 
 /// The distribution over one sentence's legal paths.
@@ -54,9 +52,7 @@ impl Chain {
         let scores = Array2::from_shape_fn(transitions.dim(), |(from, to)| {
             if legal(from, to) { transitions[[from, to]] } else { f32::NEG_INFINITY }
         });
-        let stride = tags.next_multiple_of(LANES);
-        let padded = (0..tags * stride).map(|at| scores[[at / stride, (at % stride).min(tags)]]).collect();
-        Self { isa: Isa::best(), tags, weights: scaled::Weights::new(&scores, stride), scores, padded }
+        Self { tags, trellis: Trellis::new(Isa::best(), tags, |from, to| scores[[from, to]]), scores }
     }
 
     /// Copies the transitions `from` a tag set into those of one that [`TagSet::extended`] it.
@@ -68,11 +64,16 @@ impl Chain {
         }
     }
 
+    /// The legal path with the highest score.
+    pub fn viterbi(&self, emissions: ArrayView2<f32>) -> Vec<TagId> {
+        self.trellis.best_path(&in_rows(emissions))
+    }
+
     /// Forward-backward over a sentence of at least one token. An emission of minus infinity
     /// forbids its tag there.
     pub fn posterior<'a>(&'a self, emissions: ArrayView2<'a, f32>) -> Box<dyn Posterior + 'a> {
-        match Scaled::new(self, emissions) {
-            Some(scaled) => Box::new(scaled),
+        match self.trellis.sums(&in_rows(emissions)) {
+            Some(sums) => Box::new(Scaled { tags: self.tags, stride: self.trellis.stride(), sums }),
             None => Box::new(Logarithmic::new(self, emissions)),
         }
     }
@@ -131,8 +132,8 @@ impl Chain {
         }
         (posterior.log_partition(), marginals)
     }
+}
 
-    fn stride(&self) -> usize {
-        self.padded.len() / self.tags
-    }
+fn in_rows(emissions: ArrayView2<'_, f32>) -> Cow<'_, [f32]> {
+    emissions.to_slice().map_or_else(|| emissions.iter().copied().collect(), Cow::Borrowed)
 }

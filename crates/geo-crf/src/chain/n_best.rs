@@ -3,7 +3,7 @@
 use geo_core::TagId;
 use ndarray::ArrayView2;
 
-use super::Chain;
+use super::{Chain, in_rows};
 
 /// The best path that follows the found path `from` after `token`, and has `tag` there.
 struct Detour {
@@ -17,7 +17,8 @@ struct Detour {
 impl Chain {
     /// The `count` legal paths with the highest scores, the best first, or all if there are fewer.
     pub fn n_best(&self, emissions: ArrayView2<f32>, count: usize) -> Vec<Vec<TagId>> {
-        let (length, stride, best) = (emissions.nrows(), self.stride(), self.best_prefixes(emissions));
+        let (length, stride, best) =
+            (emissions.nrows(), self.trellis.stride(), self.trellis.best_prefixes(&in_rows(emissions)));
         let mut paths: Vec<Vec<TagId>> = Vec::new();
         let mut detours = vec![Detour { cost: 0.0, from: 0, token: length, tag: self.tags }];
         while paths.len() < count

@@ -5,12 +5,11 @@ mod config;
 mod problem;
 mod train;
 
-use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
-use foldhash::HashMap;
 use geo_core::{Corpus, Error, Floats, Format, Result, Run, Segmenter, Sentence, TagSet, Trainer};
+use geo_simd::{Isa, SparseRows};
 use ndarray::Array2;
 use serde::{Deserialize, Serialize};
 
@@ -38,7 +37,7 @@ struct Stored {
 #[derive(Clone, Debug)]
 pub struct Crf {
     stored: Stored,
-    rows: HashMap<u64, Range<u32>>,
+    rows: SparseRows,
     decoder: Decoder,
 }
 
@@ -90,52 +89,38 @@ impl Crf {
         &self.stored
     }
 
-    /// An attribute's tags, and its weight for each.
-    fn row(&self, hash: u64) -> (&[u16], &[f32]) {
-        let row = self.rows.get(&hash).map_or(0..0, widen);
-        (&self.stored.tags[row.clone()], &self.stored.weights.0[row])
-    }
-
     fn new(stored: Stored) -> Option<Self> {
         let decoder = Decoder::new(stored.segmenter.clone(), stored.tag_set.clone(), &stored.transitions.0)?;
         let decoder = decoder.with_min_confidence(stored.config.min_confidence);
-        let mut end = 0u32;
-        let rows = stored.attributes.iter().map(|&(hash, count)| {
-            let start = end;
-            end = end.saturating_add(count.into());
-            (hash, start..end)
-        });
-        let rows = rows.collect();
-        let sound = [stored.tags.len(), stored.weights.0.len()] == [end as usize; 2]
+        let total: usize = stored.attributes.iter().map(|&(_, count)| usize::from(count)).sum();
+        let sound = [stored.tags.len(), stored.weights.0.len()] == [total; 2]
             && stored.tags.iter().all(|&tag| usize::from(tag) < stored.tag_set.size());
-        sound.then_some(Self { stored, rows, decoder })
+        let rows = sound.then(|| SparseRows::new(stored.tag_set.size(), stored.rows()))?;
+        Some(Self { stored, rows, decoder })
     }
 }
 
-fn widen(row: &Range<u32>) -> Range<usize> {
-    row.start as usize..row.end as usize
-}
-
-/// Adds one attribute's weights to a token's emissions.
-fn add_weights(emission: &mut [f32], tags: &[u16], weights: &[f32]) {
-    if tags.len() == emission.len() {
-        emission.iter_mut().zip(weights).for_each(|(score, weight)| *score += weight);
-    } else {
-        tags.iter().zip(weights).for_each(|(&tag, weight)| emission[usize::from(tag)] += weight);
+impl Stored {
+    /// Each attribute's hash, its tags, and its weight for each.
+    fn rows(&self) -> impl ExactSizeIterator<Item = (u64, &[u16], &[f32])> {
+        let mut end = 0;
+        self.attributes.iter().map(move |&(hash, count)| {
+            let row = end..end + usize::from(count);
+            end = row.end;
+            (hash, &self.tags[row.clone()], &self.weights.0[row])
+        })
     }
 }
 
 impl Emitter for Crf {
     fn emissions(&self, sentences: &[&Sentence]) -> Result<Array2<f32>> {
         let size = self.stored.tag_set.size();
-        let mut scores = Vec::new();
+        let length: usize = sentences.iter().map(|sentence| sentence.tokens.len()).sum();
+        let (mut scores, mut features) = (Vec::with_capacity(length * size), Vec::new());
         for sentence in sentences {
-            let start = scores.len();
-            scores.resize(start + sentence.tokens.len() * size, 0.0);
-            for_each_attribute(self.config(), sentence, |token, hash| {
-                let (tags, weights) = self.row(hash);
-                add_weights(&mut scores[start + token * size..][..size], tags, weights);
-            });
+            features.clear();
+            for_each_attribute(self.config(), sentence, |token, hash| features.push((token as u32, hash)));
+            self.rows.sum(Isa::best(), &features, sentence.tokens.len(), &mut scores);
         }
         Ok(Array2::from_shape_vec((scores.len() / size, size), scores).expect("whole rows"))
     }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use foldhash::HashMap;
 use geo_core::{Error, Floats, Material, Result, Scheme, Segmenter, TagSet, Target, labelled_sentences};
 
-use super::{Crf, Stored, TrainConfig, for_each_attribute, widen};
+use super::{Crf, Stored, TrainConfig, for_each_attribute};
 use crate::Chain;
 
 const MOST_TYPES_FOR_BIOES: usize = 12;
@@ -92,9 +92,10 @@ impl<'a> Problem<'a> {
     }
 
     fn lay_out(&mut self, seen: Vec<Sightings>, base: Option<&Crf>) -> Vec<f32> {
-        let mut start = Vec::new();
+        // Its attributes come first, in its own order.
+        let (mut start, mut inherited) = (Vec::new(), base.into_iter().flat_map(|base| base.stored.rows()));
         for Sightings { hash, count, mut tags } in seen {
-            let (old_tags, old_weights) = base.map(|base| base.row(hash)).unwrap_or_default();
+            let (_, old_tags, old_weights) = inherited.next().unwrap_or_default();
             tags.extend(old_tags);
             tags.extend((0..self.tag_set.size() as u16).filter(|_| count >= self.config.frequent));
             tags.sort_unstable();
@@ -154,4 +155,8 @@ impl<'a> Problem<'a> {
         });
         model.ok_or(Error::Diverged)
     }
+}
+
+pub(super) fn widen(row: &Range<u32>) -> Range<usize> {
+    row.start as usize..row.end as usize
 }

@@ -10,8 +10,8 @@ use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::problem::{Example, Problem};
-use super::{Crf, TrainConfig, add_weights, widen};
+use super::problem::{Example, Problem, widen};
+use super::{Crf, TrainConfig};
 use crate::Chain;
 
 /// Sentences in a step, which threads share.
@@ -155,5 +155,14 @@ impl State {
             *square += slope * slope;
             *weight -= rate * slope / square.sqrt();
         }
+    }
+}
+
+/// Adds one attribute's weights to a token's emissions.
+fn add_weights(emission: &mut [f32], tags: &[u16], weights: &[f32]) {
+    if tags.len() == emission.len() {
+        emission.iter_mut().zip(weights).for_each(|(score, weight)| *score += weight);
+    } else {
+        tags.iter().zip(weights).for_each(|(&tag, weight)| emission[usize::from(tag)] += weight);
     }
 }

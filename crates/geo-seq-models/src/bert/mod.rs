@@ -32,7 +32,7 @@ impl Bert {
     pub fn load(name: impl AsRef<Path>) -> Result<Self> {
         let mut inputs = Inputs::new(Cutter::Bert, Lexicon::default());
         let (layers, weights) = Checkpoint::open(name.as_ref())?.encoder(&mut inputs)?;
-        Ok(Self { native: Native::new(&layers, &inputs, &weights), inputs })
+        Ok(Self { native: Native::new(&layers, &inputs, &weights, geo_simd::Precision::Floats), inputs })
     }
 
     /// The words of `text`, and a row for each: the last layer at the word's first piece.

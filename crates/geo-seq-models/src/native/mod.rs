@@ -4,7 +4,7 @@ mod recurrent;
 mod sweep;
 mod transformer;
 
-use geo_simd::{Isa, Linear};
+use geo_simd::{Isa, Linear, Precision};
 use ndarray::{Array2, ArrayView2, Axis, s};
 use rayon::prelude::*;
 
@@ -50,15 +50,13 @@ enum Operation {
 /// For each layer, its operation and the layers that it reads.
 #[derive(Clone, Debug)]
 pub(crate) struct Native {
-    isa: Isa,
     operations: Vec<(Operation, Vec<usize>)>,
 }
 
 impl Native {
     /// The weights must fit the layers.
-    pub fn new(layers: &Layers, inputs: &Inputs, weights: &Weights) -> Self {
-        let isa = Isa::best();
-        let packer = Packer { isa, layers, inputs, weights };
+    pub fn new(layers: &Layers, inputs: &Inputs, weights: &Weights, precision: Precision) -> Self {
+        let packer = Packer { isa: Isa::best(), precision, layers, inputs, weights };
         let mut operations: Vec<_> =
             layers.0.par_iter().map(|(name, layer)| packer.operation(name, layer)).collect();
         for index in 0..operations.len() - 1 {
@@ -66,7 +64,7 @@ impl Native {
                 operations[index].0 = Operation::Skip;
             }
         }
-        Self { isa, operations }
+        Self { operations }
     }
 
     /// The last layer's row for each token, in the order that the batch's sentences were given.
@@ -79,7 +77,7 @@ impl Native {
                     || later.iter().any(|(_, inputs)| inputs.contains(input));
                 if needed { values[*input].clone() } else { std::mem::take(&mut values[*input]) }
             });
-            let output = operation.run(self.isa, batch, inputs.collect());
+            let output = operation.run(batch, inputs.collect());
             values.push(output);
         }
         gather(values[values.len() - 1].view(), batch.rows.iter().copied())
@@ -88,6 +86,7 @@ impl Native {
 
 struct Packer<'a> {
     isa: Isa,
+    precision: Precision,
     layers: &'a Layers,
     inputs: &'a Inputs,
     weights: &'a Weights,
@@ -129,20 +128,26 @@ impl<'a> Packer<'a> {
             Layer::Pieces { size, epsilon, .. } => {
                 (Operation::Pieces(PieceEmbedding::new(weight, size, epsilon)), vec![])
             }
-            Layer::Transformer { input, heads, epsilon, .. } => {
-                (Operation::Transform(Transformer::new(self.isa, weight, heads, epsilon).into()), vec![input])
-            }
+            Layer::Transformer { input, heads, epsilon, .. } => (
+                Operation::Transform(
+                    Transformer::new(self.isa, self.precision, weight, heads, epsilon).into(),
+                ),
+                vec![input],
+            ),
             Layer::FirstPieces { input } => (Operation::FirstPieces, vec![input]),
             Layer::Recurrent { input, cell, size } => {
                 let (field, table) = self.token_table(input).unzip();
-                let layer = Recurrent::new(self.isa, cell, size, weight, table).into();
+                let layer = Recurrent::new(self.isa, self.precision, cell, size, weight, table).into();
                 (Operation::Recur { field, layer }, if field.is_some() { vec![] } else { vec![input] })
             }
             Layer::Concatenate { ref inputs } => (Operation::Concatenate, inputs.clone()),
             Layer::Product { ref inputs } => (Operation::Product, inputs.clone()),
             Layer::Sum { ref inputs } => (Operation::Sum, inputs.clone()),
             Layer::Linear { input, size } => (
-                Operation::Project { size, weights: Linear::new(weight("weight"), weight("bias")) },
+                Operation::Project {
+                    size,
+                    weights: Linear::new(self.isa, self.precision, weight("weight"), weight("bias")),
+                },
                 vec![input],
             ),
         };
@@ -151,8 +156,10 @@ impl<'a> Packer<'a> {
 }
 
 impl Operation {
-    fn run(&self, isa: Isa, batch: &Batch, inputs: Vec<Array2<f32>>) -> Array2<f32> {
-        let mut others = inputs.into_iter();
+    fn run(&self, batch: &Batch, inputs: Vec<Array2<f32>>) -> Array2<f32> {
+        let mut others = inputs.into_iter().map(|input| {
+            if input.is_standard_layout() { input } else { gather(input.view(), 0..input.nrows()) }
+        });
         let first = others.next().unwrap_or_default();
         match self {
             Self::Skip => first,
@@ -197,9 +204,7 @@ impl Operation {
             }
             Self::Product => others.fold(first, |all, next| all * next),
             Self::Sum => others.fold(first, |all, next| all + next),
-            Self::Project { size, weights } => {
-                gather(project(isa, weights, first.view()).slice(s![.., ..*size]), 0..first.nrows())
-            }
+            Self::Project { size, weights } => project(weights, first.view()).slice_move(s![.., ..*size]),
         }
     }
 }
@@ -214,8 +219,8 @@ fn gather(table: ArrayView2<f32>, rows: impl ExactSizeIterator<Item = usize>) ->
 }
 
 /// Rows of [`Linear::stride`] values.
-fn project(isa: Isa, weights: &Linear, input: ArrayView2<f32>) -> Array2<f32> {
+fn project(weights: &Linear, input: ArrayView2<f32>) -> Array2<f32> {
     let mut output = vec![0.0; input.nrows() * weights.stride()];
-    weights.apply(isa, input.as_slice().expect("rows in order"), input.ncols(), &mut output);
+    weights.apply(input.as_slice().expect("rows in order"), input.ncols(), &mut output);
     Array2::from_shape_vec((input.nrows(), weights.stride()), output).expect("whole rows")
 }

@@ -1,13 +1,13 @@
 //! BERT's layers, with a row for each piece.
 
-use geo_simd::{Isa, Linear, gelu, softmax};
+use geo_simd::{Isa, Linear, Precision, gelu, softmax};
 use ndarray::{Array2, ArrayView2, s};
 use rayon::prelude::*;
 
 use crate::layers::{PIECE_TABLES, TRANSFORMER_NORMS, TRANSFORMER_PRODUCTS};
 
-/// Rows go through the products this many at a time, each block on one thread.
-const BLOCK_ROWS: usize = 24;
+/// Rows go through the products at most this many at a time, each block on one thread.
+const BLOCK_ROWS: usize = 96;
 
 #[derive(Clone, Debug)]
 struct Norm {
@@ -73,7 +73,13 @@ pub(super) struct Transformer {
 }
 
 impl Transformer {
-    pub fn new<'a>(isa: Isa, weight: impl Fn(&str) -> &'a [f32], heads: usize, epsilon: f32) -> Self {
+    pub fn new<'a>(
+        isa: Isa,
+        precision: Precision,
+        weight: impl Fn(&str) -> &'a [f32],
+        heads: usize,
+        epsilon: f32,
+    ) -> Self {
         let [attention, merge, widen, narrow] = [0..3, 3..4, 4..5, 5..6].map(|products| {
             let joined = |part| {
                 TRANSFORMER_PRODUCTS[products.clone()]
@@ -82,7 +88,7 @@ impl Transformer {
                     .collect::<Vec<_>>()
                     .concat()
             };
-            Linear::new(&joined("weight"), &joined("bias"))
+            Linear::new(isa, precision, &joined("weight"), &joined("bias"))
         });
         let norms = TRANSFORMER_NORMS.map(|name| Norm::new(&weight, name, epsilon));
         Self { isa, heads, attention, merge, widen, narrow, norms }
@@ -91,9 +97,10 @@ impl Transformer {
     pub fn run(&self, windows: &[Vec<u32>], mut all: Array2<f32>) -> Array2<f32> {
         let (size, stride) = (all.ncols(), self.attention.stride());
         let mut products = vec![0.0; all.nrows() * stride];
+        let block = all.nrows().div_ceil(rayon::current_num_threads()).clamp(1, BLOCK_ROWS);
         let rows = all.as_slice_mut().expect("rows in order");
-        let blocks = products.par_chunks_mut(BLOCK_ROWS * stride).zip(rows.par_chunks(BLOCK_ROWS * size));
-        blocks.for_each(|(products, rows)| self.attention.apply(self.isa, rows, size, products));
+        let blocks = products.par_chunks_mut(block * stride).zip(rows.par_chunks(block * size));
+        blocks.for_each(|(products, rows)| self.attention.apply(rows, size, products));
 
         let mut attended = vec![0.0; rows.len()];
         let (mut inputs, mut outputs) = (products.as_slice(), attended.as_mut_slice());
@@ -105,7 +112,7 @@ impl Transformer {
             .into_par_iter()
             .for_each(|(products, attended)| self.attend(products, attended, size));
 
-        let blocks = rows.par_chunks_mut(BLOCK_ROWS * size).zip(attended.par_chunks(BLOCK_ROWS * size));
+        let blocks = rows.par_chunks_mut(block * size).zip(attended.par_chunks(block * size));
         blocks.for_each(|(rows, attended)| self.transform(rows, attended, size));
         all
     }
@@ -120,17 +127,19 @@ impl Transformer {
                 [1, 2].map(|part| matrix.slice(s![.., part * size + head..part * size + head + width]));
             let [keys, values] = [keys, values.t()].map(|rows| {
                 Linear::new(
+                    self.isa,
+                    Precision::Floats,
                     rows.as_standard_layout().as_slice().expect("rows in order"),
                     &vec![0.0; rows.nrows()],
                 )
             });
             shares.resize(count * keys.stride(), 0.0);
-            keys.apply(self.isa, &products[head..], stride, &mut shares);
+            keys.apply(&products[head..], stride, &mut shares);
             for row in shares.chunks_exact_mut(keys.stride()) {
                 softmax(self.isa, row, count, (width as f32).sqrt().recip());
             }
             mixed.resize(count * values.stride(), 0.0);
-            values.apply(self.isa, &shares, keys.stride(), &mut mixed);
+            values.apply(&shares, keys.stride(), &mut mixed);
             for (row, mixed) in attended.chunks_exact_mut(size).zip(mixed.chunks_exact(values.stride())) {
                 row[head..head + width].copy_from_slice(&mixed[..width]);
             }
@@ -141,13 +150,13 @@ impl Transformer {
     fn transform(&self, rows: &mut [f32], attended: &[f32], size: usize) {
         let (count, stride) = (rows.len() / size, self.merge.stride());
         let (mut sums, mut wide) = (vec![0.0; count * stride], vec![0.0; count * self.widen.stride()]);
-        self.merge.apply(self.isa, attended, size, &mut sums);
+        self.merge.apply(attended, size, &mut sums);
         rows.chunks_exact_mut(size)
             .zip(sums.chunks_exact(stride))
             .for_each(|(row, sum)| self.norms[0].apply(row, sum));
-        self.widen.apply(self.isa, rows, size, &mut wide);
+        self.widen.apply(rows, size, &mut wide);
         gelu(self.isa, &mut wide);
-        self.narrow.apply(self.isa, &wide, self.widen.stride(), &mut sums);
+        self.narrow.apply(&wide, self.widen.stride(), &mut sums);
         rows.chunks_exact_mut(size)
             .zip(sums.chunks_exact(stride))
             .for_each(|(row, sum)| self.norms[1].apply(row, sum));

@@ -85,7 +85,7 @@ impl<'a> Pass<'a> {
                 let weights =
                     DIRECTIONS.map(|way| RECURRENT_WEIGHTS.map(|part| weight(&format!("{way}.{part}"))));
                 if self.engine.splices {
-                    let (states, spliced) = Spliced::forward(*cell, *size, weights, output(input), batch)?;
+                    let (states, spliced) = Spliced::forward(*cell, *size, weights, output(input), batch);
                     return Ok((states.set_requires_grad(true), Way::Native(Box::new(spliced))));
                 }
                 recurrent(*cell, *size, weights.as_flattened(), &output(input), batch)?

@@ -20,8 +20,9 @@ impl Dropout<'_> {
         random.fill_bytes(&mut bytes);
         let threshold = (rate * 256.0) as u8;
         let kept = 256.0 / (256.0 - f32::from(threshold));
+        // A branch here would be mispredicted half the time.
         let mask: Vec<f32> =
-            bytes.into_iter().map(|byte| if byte >= threshold { kept } else { 0.0 }).collect();
+            bytes.into_iter().map(|byte| f32::from(u8::from(byte >= threshold)) * kept).collect();
         input.f_mul(&Tensor::from_slice(&mask).f_to_device(input.device())?.f_view_as(input)?)
     }
 }
