@@ -228,3 +228,26 @@ fn a_graph_of_surveys_answers_across_units() {
     scratch.run(&["build", SAMPLE, "-o", "out"]);
     assert_eq!(sites(&["--where", "滑床=泥岩"]), ["丙沟滑坡", "印台山滑坡", "戊沟滑坡"]);
 }
+
+#[test]
+fn a_table_reads_the_same_however_it_was_saved() {
+    let scratch = Scratch::new();
+    let sites = |name: &str, text: &str| {
+        scratch.write(name, text);
+        let table = scratch.run(&["facts", name, "--to", "csv"]);
+        table.lines().map(|line| line.split(',').take(24).collect::<Vec<_>>().join(",")).collect::<Vec<_>>()
+    };
+    let (header, rows) =
+        ("名称,长(m),体积(万m³),经度,纬度\n", "东沟滑坡,200,16.5,109.5,36.6\n西沟崩塌,90,2,109.4,36.7\n");
+    let clean = sites("a.csv", &[header, rows].concat());
+    assert!(clean[1].contains("109.5,36.6,200") && clean[1].contains("165000"), "{clean:?}");
+    for saved in [
+        [header, ",m,-,-,-\n", rows].concat(),
+        ["概况,特征,,,\n", header, rows].concat(),
+        [header, &rows.replace("16.5", "1.65E+01")].concat(),
+    ] {
+        assert_eq!(sites("a.csv", &saved), clean, "{saved}");
+    }
+    let prose = "3.1 东沟滑坡\n\n该滑坡长200m。\n\n3.2 西沟崩塌\n\n崩塌高30m。\n";
+    assert_eq!(sites("a.txt", &prose.replace('\n', "\r")), sites("a.txt", prose));
+}

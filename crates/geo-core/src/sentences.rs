@@ -19,7 +19,8 @@ pub fn split_sentences(text: &str) -> Vec<Span> {
         }
     };
     let mut line_start = 0;
-    let mut lines = text.split_inclusive('\n').peekable();
+    // Old Macs, and Word's own text, end lines with a carriage return alone.
+    let mut lines = text.split_inclusive(if text.contains('\n') { '\n' } else { '\r' }).peekable();
     while let Some(line) = lines.next() {
         let mut reached = 0;
         for (at, mark) in line.match_indices(is_stop) {

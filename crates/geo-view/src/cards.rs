@@ -64,7 +64,7 @@ impl<'a> Data<'a> {
         let (attribute, value) = match fact.value {
             Value::Amount(amount) if amount.is_count() => (concept, fact.wording()),
             Value::Link { .. } | Value::Address { .. } => (concept, fact.wording()),
-            _ => (fact.attribute, fact.wording_with_condition()),
+            _ => (fact.attribute.or(concept), fact.wording_with_condition()),
         };
         Line {
             factor: fact.factor().map(|factor| self.factors.insert_full([&factor.zh, &factor.en]).0),

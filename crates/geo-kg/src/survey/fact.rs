@@ -194,6 +194,7 @@ impl<'a> Fact<'a> {
         let condition = self
             .modifiers
             .iter()
+            .skip(self.negated.into())
             .find(|modifier| modifier.chars().count() > 3 || modifier.ends_with(['时', '期']));
         self.wording() + &condition.map(|condition| format!("（{condition}）")).unwrap_or_default()
     }

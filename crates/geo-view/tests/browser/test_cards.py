@@ -18,7 +18,7 @@ def page(open_page):
 
 def test_a_value_opens_to_its_sentence(page):
     card = page.locator(".card", has_text="王家湾滑坡")
-    card.locator("summary", has_text="16万").click()
+    card.locator("summary", has_text="160000m³").click()
     expect(card.locator("mark")).to_have_text("16万m³")
     expect(card.locator("blockquote")).to_contain_text(MARKUP)
     assert page.evaluate("document.documentElement.scrollWidth") <= 390

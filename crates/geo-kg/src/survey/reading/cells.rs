@@ -23,7 +23,7 @@ pub(super) struct Entry<'f, 'a> {
     pub line: Span,
 }
 
-fn is_blank(text: &str) -> bool {
+pub(super) fn is_blank(text: &str) -> bool {
     text.chars().all(|c| "-—–/／\\－ ".contains(c)) || matches!(text, "不详" | "未知" | "未测")
 }
 
@@ -62,6 +62,10 @@ fn choices(text: &str, cell: Span) -> Vec<Span> {
 
 /// A cell's amounts, in its label's `unit` unless it has its own.
 fn amounts(text: &str, attribute: &str, unit: &str) -> Vec<Amount> {
+    // A spreadsheet's 1.65E+01 is a plain number, whatever power the unit has.
+    let plain =
+        text.parse::<f64>().ok().filter(|_| text.contains(['E', 'e'])).map(|number| number.to_string());
+    let text = plain.as_deref().unwrap_or(text);
     // A count's unit may be its label, as in 户数.
     let implied = attribute.trim_end_matches(['数', '口']);
     let implied = implied.rmatches(MEASURE_WORDS).next().filter(|word| implied.ends_with(word));

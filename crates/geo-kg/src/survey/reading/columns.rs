@@ -2,6 +2,7 @@
 
 use geo_core::fold;
 
+use super::cells::is_blank;
 use crate::survey::concepts::Family;
 use crate::survey::{Amount, Surveyor};
 
@@ -62,7 +63,7 @@ fn without_unit(label: &str) -> (&str, String) {
 pub(super) fn field<'a>(surveyor: &Surveyor, labels: &[&'a str]) -> Option<Field<'a>> {
     let split: Vec<_> = labels
         .iter()
-        .filter(|label| label.len() <= LONGEST)
+        .filter(|label| label.len() <= LONGEST && !is_blank(label))
         .map(|label| without_unit(label.trim_end_matches(['：', ':'])))
         .collect();
     let unit =

@@ -90,7 +90,7 @@ impl<'a> Outline<'a> {
     /// What the paragraph that opens with `sentence` is, and how much of it that covers.
     pub fn line(&self, text: &str, sentence: Span) -> (Line, Span) {
         let ahead = &text[sentence.start..text.floor_char_boundary(sentence.start + LONGEST)];
-        let Some(length) = ahead.find('\n') else { return (Line::Prose, sentence) };
+        let Some(length) = ahead.find(['\n', '\r']) else { return (Line::Prose, sentence) };
         let span = Span::new(0, length).shifted(sentence.start).trim(text);
         let (line, is_last) = (&text[span], text[span.end..].trim_start().is_empty());
         let section = self.sections.binary_search_by_key(&span.start, |section| section.span.start).ok();

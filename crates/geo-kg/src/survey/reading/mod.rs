@@ -86,7 +86,7 @@ impl<'a> Reader<'a> {
             if span.start < reached {
                 continue;
             }
-            let opens_paragraph = reached == 0 || self.text[reached..span.start].contains('\n');
+            let opens_paragraph = reached == 0 || self.text[reached..span.start].contains(['\n', '\r']);
             let (kind, line) =
                 if opens_paragraph { self.outline.line(self.text, span) } else { (Line::Prose, span) };
             reached = line.end;

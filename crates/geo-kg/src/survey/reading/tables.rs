@@ -27,7 +27,7 @@ pub(super) fn tabbed(text: &str) -> Vec<Table> {
     let row = |line: &str| {
         Row::from_iter(line.split('\t').map(|cell| Some(span(cell)).filter(|cell| !cell.is_empty())))
     };
-    let lines: Vec<_> = text.lines().filter(|line| !line.trim().is_empty()).collect();
+    let lines: Vec<_> = text.split(['\n', '\r']).filter(|line| !line.trim().is_empty()).collect();
     let is_row = |line: &str| line.trim_start().matches('\t').count() >= 2;
     let runs = lines.chunk_by(|a, b| is_row(a) && is_row(b)).filter(|run| run.len() > 1);
     let table = |run: &[&str]| Table {
@@ -121,7 +121,13 @@ impl<'a> Reader<'a> {
         let has_number = |row: &Row| row.iter().any(|&cell| self.is_number(cell));
         let mut first = rows.first().filter(|row| !has_number(row))?.clone();
         let is_merged = |row: &Row| row.iter().zip(&first).any(|(a, b)| a.is_some() && a == b);
-        let continues = |row: &&Row| !has_number(row) && (is_merged(row) || row.first() == Some(&None));
+        let is_under_groups = |row: &Row| {
+            distinct(&first).len() < distinct(row).len()
+                && row.iter().all(|&cell| self.label(cell).is_some() && !self.is_name(cell))
+        };
+        let continues = |row: &&Row| {
+            !has_number(row) && (is_merged(row) || row.first() == Some(&None) || is_under_groups(row))
+        };
         let depth = 1 + rows[1..].iter().take(DEEPEST - 1).take_while(continues).count();
         // A workbook gives a merged label only to its first column.
         for column in (1..first.len()).filter(|&column| depth > 1 && cell(&rows[1], column).is_some()) {

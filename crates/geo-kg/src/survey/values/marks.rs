@@ -45,7 +45,11 @@ fn angle(rest: &mut Cursor) -> Option<(f64, bool)> {
 /// The degrees of a cell that holds one coordinate.
 pub(in crate::survey) fn coordinate(text: &str) -> Option<f64> {
     let start = text.find(char::is_numeric)?;
-    angle(&mut Cursor(&text[start..])).map(|(degrees, _)| degrees)
+    let mut rest = Cursor(&text[start..]);
+    // In 109,5 the comma may be a point.
+    angle(&mut rest)
+        .map(|(degrees, _)| degrees)
+        .filter(|degrees| degrees.fract() > 0.0 || !text.contains(','))
 }
 
 /// Longitude and latitude, from a pair in either order.
