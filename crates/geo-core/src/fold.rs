@@ -90,20 +90,30 @@ pub fn plural(name: &str) -> Option<String> {
 /// The [`fold`] of a text, with the way back to the original.
 pub struct Folded {
     text: String,
-    /// For each byte, the original character that it came from.
-    sources: Vec<Span>,
+    /// What a character became, and that character, wherever it changes the distance between the
+    /// two texts. The first is empty.
+    shifts: Vec<(Span, Span)>,
 }
 
 impl Folded {
     /// Folds `original`.
     pub fn new(original: &str) -> Self {
-        let mut text = String::with_capacity(original.len());
-        let mut sources = Vec::with_capacity(original.len());
+        let (mut text, mut last) =
+            (String::with_capacity(original.len()), (Span::new(0, 0), Span::new(0, 0)));
+        let mut shifts = vec![last];
         for_each_folded(original, |c, source| {
+            let (is_part, is_next) = (source == last.1, source.start == last.1.end);
+            if is_part {
+                shifts.pop_if(|shift| *shift == last);
+            }
+            let start = if is_part { last.0.start } else { text.len() };
             text.push(c);
-            sources.resize(text.len(), source);
+            last = (Span::new(start, text.len()), source);
+            if !is_next || last.0.len() != source.len() {
+                shifts.push(last);
+            }
         });
-        Self { text, sources }
+        Self { text, shifts }
     }
 
     /// The folded text.
@@ -114,10 +124,42 @@ impl Folded {
     /// The original span of a span of the folded text, unless that is empty or covers only a
     /// part of what one character became, like the `k` of `㎞`.
     pub fn original(&self, span: Span) -> Option<Span> {
-        let covered = self.sources.get(span.byte_range())?;
-        let (first, last) = (covered.first()?, covered.last()?);
-        let whole =
-            self.sources[..span.start].last() != Some(first) && self.sources.get(span.end) != Some(last);
-        whole.then_some(Span::new(first.start, last.end))
+        self.text.get(span.byte_range()).filter(|covered| !covered.is_empty())?;
+        let edge = |at: usize, byte: usize| {
+            let (became, source) =
+                self.shifts[self.shifts.partition_point(|(became, _)| became.start <= byte) - 1];
+            if at >= became.end {
+                Some(source.end + at - became.end)
+            } else {
+                (at == became.start).then_some(source.start)
+            }
+        };
+        Some(Span::new(edge(span.start, span.start)?, edge(span.end, span.end - 1)?))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+
+        #[test]
+        fn the_way_back_is_that_of_a_source_for_each_character(text in "[aB岩，Ａ㎞éﬁⅢİ \n\u{200B}]{0,12}") {
+            let (folded, mut parts, mut end) = (Folded::new(&text), Vec::new(), 0);
+            for_each_folded(&text, |c, source| {
+                parts.push((Span::new(end, end + c.len_utf8()), source));
+                end += c.len_utf8();
+            });
+            let is_cut = |at: usize| at > 0 && parts.get(at).is_some_and(|part| part.1 == parts[at - 1].1);
+            for (first, last) in (0..parts.len()).flat_map(|last| (0..=last).map(move |first| (first, last))) {
+                let whole = (!is_cut(first) && !is_cut(last + 1)).then(|| Span::new(parts[first].1.start, parts[last].1.end));
+                prop_assert_eq!(folded.original(Span::new(parts[first].0.start, parts[last].0.end)), whole);
+            }
+        }
     }
 }

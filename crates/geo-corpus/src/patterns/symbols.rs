@@ -20,6 +20,8 @@ pub(super) struct Symbols {
     text: String,
     /// For each byte of `text`, what its character stands for in the sentence.
     sources: Vec<Span>,
+    /// The last `sources`, whose memory the next rule takes again.
+    spare: Vec<Span>,
 }
 
 impl Symbols {
@@ -41,7 +43,9 @@ impl Symbols {
 
     /// Replaces each range of the text, in order and without overlap, by the symbol of a class.
     pub fn reduce(&mut self, captures: &[(Range<usize>, usize)]) {
-        let old = std::mem::take(self);
+        let mut old = std::mem::take(self);
+        self.sources = std::mem::take(&mut old.spare);
+        self.sources.clear();
         let mut reached = 0;
         for (range, class) in captures {
             self.copy(&old, reached..range.start);
@@ -52,6 +56,7 @@ impl Symbols {
             reached = range.end;
         }
         self.copy(&old, reached..old.text.len());
+        self.spare = old.sources;
     }
 
     /// The class of each symbol, with what it stands for.
