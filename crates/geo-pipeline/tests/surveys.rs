@@ -243,6 +243,9 @@ fn a_fact_that_fails_a_check_is_kept_with_its_problem() {
     let document = labelled("柳沟滑坡体积80m，厚数十米，位于暴雨。", &entities);
     let problems: Vec<_> = surveyor().read(&document)[0].facts.iter().map(|fact| fact.problem).collect();
     assert_eq!(problems, [Problem::Unit, Problem::NoNumber, Problem::Range].map(Some));
+    // Only a place includes things.
+    let document = labelled("柳沟滑坡包含公路。", &[("柳沟滑坡", "SUB"), ("包含", "PRD"), ("公路", "NST")]);
+    assert_eq!(surveyor().read(&document)[0].facts[0].problem, Some(Problem::Domain));
 }
 
 #[test]
