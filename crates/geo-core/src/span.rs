@@ -18,6 +18,11 @@ impl Span {
         Self { start, end }
     }
 
+    /// Where `piece`, which must be a slice of `text`, stands in it.
+    pub fn of(piece: &str, text: &str) -> Self {
+        Self::new(0, piece.len()).shifted(piece.as_ptr().addr() - text.as_ptr().addr())
+    }
+
     /// The same bytes as a standard range.
     pub const fn byte_range(self) -> Range<usize> {
         self.start..self.end

@@ -111,8 +111,7 @@ fn annotations(document: &Document) -> String {
             .flat_map(|&part| text[part].split(['\r', '\n']))
             .filter(|piece| !piece.is_empty());
         let range = |piece: &str| {
-            let [start, end] = offsets
-                .range(Span::new(0, piece.len()).shifted(piece.as_ptr().addr() - text.as_ptr().addr()));
+            let [start, end] = offsets.range(Span::of(piece, text));
             format!("{start} {end}")
         };
         let (ranges, surfaces): (Vec<_>, Vec<_>) = pieces.map(|piece| (range(piece), piece)).unzip();

@@ -100,3 +100,8 @@ impl Surveyor {
         )
     }
 }
+
+/// Compiles one of the grammar's own patterns.
+fn regex(pattern: &str) -> regex::Regex {
+    regex::Regex::new(pattern).expect("a valid pattern")
+}

@@ -9,12 +9,11 @@ use super::Primitive::{self, Attribute, Measurement, Part, Quality, Subject};
 use super::concepts::Family;
 use super::values::{codes, measurements, positions};
 use super::{Amount, Surveyor};
+use crate::survey::regex;
 
 /// A verb of happening, and the words in which its hazard would be named.
-static EVENT: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?:发生|[爆暴突]发)了?([1一][起处])?([\p{Han}--[的和及或与在于过]]{2,14})")
-        .expect("a valid pattern")
-});
+static EVENT: LazyLock<Regex> =
+    LazyLock::new(|| regex(r"(?:发生|[爆暴突]发)了?([1一][起处])?([\p{Han}--[的和及或与在于过]]{2,14})"));
 /// These say how a value was got, and not what it is.
 const NO_ATTRIBUTE: [&str; 9] = ["造成", "初步", "估计", "估算", "形成", "目前", "现状", "滑坡", "崩塌"];
 

@@ -21,10 +21,9 @@ pub enum Precision {
 
 /// Which end of the matrix a product starts from. It does not change the result. Products that
 /// take turns start on the weights that are still in the cache.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[allow(missing_docs, reason = "the two ends")]
 pub enum Order {
-    #[default]
     Rising,
     Falling,
 }

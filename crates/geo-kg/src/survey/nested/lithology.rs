@@ -6,14 +6,14 @@ use geo_core::Span;
 use regex::Regex;
 
 use super::{Address, Inner, instance_at};
-use crate::survey::{Concept, Surveyor};
+use crate::survey::{Concept, Surveyor, regex};
 
 static AGE: LazyLock<Regex> = LazyLock::new(|| {
     let periods = "第[三四]|新近|古近|白垩|侏罗|三叠|二叠|石炭|泥盆|志留|奥陶|寒武|震旦|全新|更新|上新|中新|渐新|始新|古新|元古|太古|古生|中生|新生";
     let pattern = format!(
         r"^(?:(?:[上中下早晚新老][-—～、]?){{0,2}}(?:{periods})(?:[系纪统世界代宇][早中晚]?期?)|[上中下]统|[（(]?[QNEKJTPCDSO][0-9₁-₄][0-9a-z+\-]*[)）]?)"
     );
-    Regex::new(&pattern).expect("a valid pattern")
+    regex(&pattern)
 });
 
 const HUES: &str = "灰黄红褐棕紫绿青黑白蓝杂橙赭";

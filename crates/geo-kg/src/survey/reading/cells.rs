@@ -216,8 +216,7 @@ impl<'a> Reader<'a> {
                     .split(['、', '，', ',', '；', '+', ' '])
                     .filter(|cause| !cause.is_empty() && negator_at(cause).is_none());
                 let cause = |words: &str| {
-                    let span = Span::new(0, words.len())
-                        .shifted(source.span.start + words.as_ptr().addr() - text.as_ptr().addr());
+                    let span = Span::of(words, text).shifted(source.span.start);
                     filing::as_cause(self.surveyor, Fact::new(Value::Quality, Source { span, ..source }))
                 };
                 causes.map(cause).collect()

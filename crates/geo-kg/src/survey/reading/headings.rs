@@ -10,36 +10,32 @@ use super::sentence::Sentence;
 use super::{Reader, links};
 use crate::survey::nested::Address;
 use crate::survey::values::measurements;
-use crate::survey::{Division, Primitive, Rank, Surveyor};
+use crate::survey::{Division, Primitive, Rank, Surveyor, regex};
 
 /// A line with more bytes is prose.
 const LONGEST: usize = 150;
 
-fn pattern(pattern: &str) -> Regex {
-    Regex::new(pattern).expect("a valid pattern")
-}
-
 static NUMBER: LazyLock<Regex> = LazyLock::new(|| {
     let han = "[一二三四五六七八九十百]+";
-    pattern(&format!(
+    regex(&format!(
         r"^(?:第(?:{han}|\d+)[章节]|{han}[、．.]|[（(](?:{han}|\d+)[)）]|\d+(?:[.．]\d+)*[、．.)）\s]|\d+(?:[.．]\d+)+|[①-⑳])\s*"
     ))
 });
 static CAPTION: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
+    regex(
         r"^[（(]?(?:续|附)?(?:表|图|照片)\s*(?:\d+(?:[-－—.．]\d+)*|[一二三四五六七八九十]+[\s、]|$|[)）])[)）\s：:]*",
     )
 });
-static PAGE_NUMBER: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?:[\t…·]|\.\.|\s\s)\s*[（(]?\d+[)）]?$"));
+static PAGE_NUMBER: LazyLock<Regex> = LazyLock::new(|| regex(r"(?:[\t…·]|\.\.|\s\s)\s*[（(]?\d+[)）]?$"));
 /// A heading on one side of a hazard, which does not end it.
 static ASPECT: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
+    regex(
         "特征|条件|概况|成因|稳定|危害|规模|形态|结构|位置|变形|机理|机制|组成|因素|威胁|参数|措施|调查表|防治建议",
     )
 });
 /// A heading on hazards at large.
 static GENERAL: LazyLock<Regex> =
-    LazyLock::new(|| pattern("分布|规律|类型|统计|区划|分区|易发|一览|汇总|对比"));
+    LazyLock::new(|| regex("分布|规律|类型|统计|区划|分区|易发|一览|汇总|对比"));
 
 pub(super) enum Line {
     /// With its level, if the file marks it as one.

@@ -13,27 +13,20 @@ use crate::survey::Primitive::{Frame, Modifier, Nested, Part, Predicate, Subject
 use crate::survey::concepts::Family;
 use crate::survey::nested::{Address, direction_at, is_material};
 use crate::survey::values::{codes, positions};
-use crate::survey::{Concept, Fact, Hazard, Problem, Rank, Source, Surveyor, Value};
+use crate::survey::{Concept, Fact, Hazard, Problem, Rank, Source, Surveyor, Value, regex};
 
 /// What states a cause.
-static CAUSAL: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new("因|由于|受|[诱引触激]发|引起|导致|造成|所致|作用下|影响|促|加剧|形成|系")
-        .expect("a valid pattern")
-});
+static CAUSAL: LazyLock<Regex> =
+    LazyLock::new(|| regex("因|由于|受|[诱引触激]发|引起|导致|造成|所致|作用下|影响|促|加剧|形成|系"));
 /// What comes before a place where something else happens, or after one that only reports or helps.
 static ELSEWHERE: [LazyLock<Regex>; 2] = [
     LazyLock::new(|| {
-        Regex::new("(?:^与|距|距离|离|接|至|往|通往|威胁|危及|[流汇]入|淹没|掩埋|转移|安置)[^，]{0,3}$")
-            .expect("a valid pattern")
+        regex("(?:^与|距|距离|离|接|至|往|通往|威胁|危及|[流汇]入|淹没|掩埋|转移|安置)[^，]{0,3}$")
     }),
-    LazyLock::new(|| {
-        Regex::new("^(?:人民)?(?:政府|[厅局]|国土|自然资源|应急|气象|地质|报告|领导|消防)")
-            .expect("a valid pattern")
-    }),
+    LazyLock::new(|| regex("^(?:人民)?(?:政府|[厅局]|国土|自然资源|应急|气象|地质|报告|领导|消防)")),
 ];
 /// What comes before the address of all a sentence's hazards.
-static SHARED: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new("[均同都全皆](?:位于|处于?|属于?|在)$").expect("a valid pattern"));
+static SHARED: LazyLock<Regex> = LazyLock::new(|| regex("[均同都全皆](?:位于|处于?|属于?|在)$"));
 /// The longer first.
 const SIDES: [(&str, &str); 14] = [
     ("左岸", "onLeftBankOf"),

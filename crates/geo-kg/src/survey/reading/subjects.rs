@@ -10,39 +10,34 @@ use super::sentence::Sentence;
 use super::{REMEMBERED, Reader};
 use crate::survey::Primitive::{Attribute, Frame, Joint, Measurement, Nested, Part, Predicate, Subject};
 use crate::survey::nested::Address;
-use crate::survey::{Concept, Division};
-
-fn pattern(pattern: &str) -> Regex {
-    Regex::new(pattern).expect("a valid pattern")
-}
+use crate::survey::{Concept, Division, regex};
 
 /// A sentence on a region or on many hazards.
 static GENERAL: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
+    regex(
         r"(?:^|[^安天万健完])全[省市县区镇乡国]|(?:调查|工作|研究)区|共(?:计|发生|发育|排查|调查|查明|有)[^，。]{0,12}[\d多][^，。]{0,3}[起处]|(?:[2-9]|\d\d|[两二三四五六七八九十多数])余?起|多处(?:滑坡|崩塌|泥石流)|每年|历年",
     )
 });
 /// What stands before a hazard that has happened or been found.
-static EVENT: LazyLock<Regex> = LazyLock::new(|| {
-    pattern("发生|[突暴爆]发|发现|出现|遭遇|形成|诱发|引发|发育|产生|导致|造成|[1一][起处]")
-});
+static EVENT: LazyLock<Regex> =
+    LazyLock::new(|| regex("发生|[突暴爆]发|发现|出现|遭遇|形成|诱发|引发|发育|产生|导致|造成|[1一][起处]"));
 static HYPOTHETICAL: LazyLock<Regex> = LazyLock::new(|| {
-    pattern("可能|[容极较]?易[于发形产诱引]|防止|避免|一旦|如果|若|常[有发]|时有|往往|是否|会|未|没有")
+    regex("可能|[容极较]?易[于发形产诱引]|防止|避免|一旦|如果|若|常[有发]|时有|往往|是否|会|未|没有")
 });
 /// What stands between a hazard and another that it is only related to.
 static RELATED: LazyLock<Regex> = LazyLock::new(|| {
-    pattern("位于|处[于在]|[紧毗相]邻|距|与|对[面岸]|叠|汇入|进入|为|威胁|堵|靠|沿|比|[大小高低]于")
+    regex("位于|处[于在]|[紧毗相]邻|距|与|对[面岸]|叠|汇入|进入|为|威胁|堵|靠|沿|比|[大小高低]于")
 });
 
 /// What follows a hazard of which there are many.
 static AT_LARGE: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
+    regex(
         "^(?:灾害)?(?:多[见发分为以]|大多|一般|通常|往往|常[见发]|主要(?:分布|集中)|集中|是指|(?:为|属|称|定为)[^，]*[大中小巨]型|是.*(?:常见|主要|一种)|易发性|敏感性|防治|预[警测报])",
     )
 });
 /// A clause that turns to other events: the rest of a tally, or a flood.
 static OTHERS: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
+    regex(
         r"^(?:其余|其他|其它)[^，]{0,4}(?:[起处]|灾)|^(?:滑坡|崩塌|泥石流|不稳定斜坡)\d+[处起]|(?:地面塌陷|地裂缝|地面沉降)(?:位于|[长宽深]|面积|直径)|(?:洪水|洪灾|雪崩)(?:灾害)?(?:共?造成|导致|发生)",
     )
 });

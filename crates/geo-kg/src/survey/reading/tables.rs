@@ -21,9 +21,7 @@ pub(super) fn extent<'s>(cells: impl IntoIterator<Item = &'s Span>) -> Option<Sp
 /// The tables of a text that has only tabs to show them, as from a PDF file. A line with fewer
 /// cells than the first cannot be lined up, and is left out.
 pub(super) fn tabbed(text: &str) -> Vec<Table> {
-    let span = |piece: &str| {
-        Span::new(0, piece.len()).shifted(piece.as_ptr().addr() - text.as_ptr().addr()).trim(text)
-    };
+    let span = |piece: &str| Span::of(piece, text).trim(text);
     let row = |line: &str| {
         Row::from_iter(line.split('\t').map(|cell| Some(span(cell)).filter(|cell| !cell.is_empty())))
     };

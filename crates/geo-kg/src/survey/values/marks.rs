@@ -7,6 +7,7 @@ use regex::Regex;
 
 use super::cursor::Cursor;
 use super::number::arabic;
+use crate::survey::regex;
 
 /// China lies between these longitudes, and south of the first.
 const EASTINGS: std::ops::RangeInclusive<f64> = 60.0..=180.0;
@@ -16,7 +17,7 @@ static CODE: LazyLock<Regex> = LazyLock::new(|| {
     let ways = format!(
         r"(?:^|[^孔井槽样])(?:编号|编码|点号|代码)[为是：: ]*({code})|(?:滑坡|崩塌|泥石流沟?|斜坡|危岩体?|隐患点?) ?[（(]({lettered})[)）]"
     );
-    Regex::new(&ways).expect("a valid pattern")
+    regex(&ways)
 });
 
 /// The site codes in `text`.
