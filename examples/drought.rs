@@ -50,7 +50,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     // The model finds methods, data and regions, and the ontology's terms the other classes.
     domain.tagger()?.with_model(model).tag_all(&mut papers)?;
     let graph = Graph::new(domain.schema()?, papers)?;
-    let facts = graph.reason();
+    let facts = graph.reason()?;
     facts.query(INDIVIDUALS_BY_CLASS, &mut std::io::stdout(), ResultFormat::Tsv)?;
     println!("Inferred facts: {}. Violations: {}.", facts.inferred().count(), facts.problems().len());
 

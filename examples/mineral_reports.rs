@@ -1,7 +1,7 @@
 //! The mineral-reports paper: four embeddings, their neighbours and analogies side by side, a map.
 //!
 //! ```sh
-//! cargo run --release --example mineral_reports -- REPORTS [TERMS [DIR]]
+//! cargo run --release --example mineral_reports [-- REPORTS [TERMS [DIR]]]
 //! ```
 //!
 //! `REPORTS` is a file, or a folder of `.jsonl` or `.txt` files. `TERMS` adds your own lists to the
@@ -18,7 +18,7 @@ type Answer<'a> = geo_embed::Result<Vec<Neighbour<'a>>>;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut arguments = std::env::args_os().skip(1).map(PathBuf::from);
-    let reports = arguments.next().ok_or("usage: mineral_reports REPORTS [TERMS [DIR]]")?;
+    let reports = arguments.next().unwrap_or(concat!(env!("CARGO_MANIFEST_DIR"), "/samples/reports").into());
     let lists = arguments.next().or(Some(reports.join("vocabulary")).filter(|lists| lists.exists()));
     let output = arguments.next().unwrap_or("out/mineral_reports".into());
 

@@ -1,1 +1,5 @@
-//! The examples and benchmarks of the workspace; see `examples/` and `benches/`.
+//! This package only holds the workspace's examples, benchmarks and the tests of its manual.
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/libraries.md")]
+struct Manual;

@@ -6,7 +6,6 @@ use std::sync::LazyLock;
 use anyhow::{Result, bail};
 use geo_core::Corpus;
 use geo_corpus::{Documents, Field, Log, Prose, Reader};
-use geo_pipeline::Folder;
 
 use crate::progress;
 
@@ -17,7 +16,7 @@ pub static LOG: LazyLock<Log> = LazyLock::new(Log::default);
 pub struct Inputs {
     /// Exports, tables, reports, text or annotations: files, folders, or - for standard input
     #[arg(required = true, value_name = "INPUT")]
-    paths: Vec<PathBuf>,
+    pub paths: Vec<PathBuf>,
     /// Take each line of plain text as a document, instead of each file
     #[arg(long)]
     lines: bool,
@@ -35,18 +34,13 @@ fn column(argument: &str) -> Result<(Field, String), &'static str> {
 impl Inputs {
     /// In a folder, one file that cannot be read does not stop the others.
     pub fn files(&self) -> Result<Files> {
-        let mut files = self.every_file()?;
-        files.reader.keeps_going = files.paths.len() > 1 && self.paths.iter().any(|path| path.is_dir());
-        Ok(files)
-    }
-
-    /// For a corpus, which is no use in part.
-    pub fn every_file(&self) -> Result<Files> {
         let prose = if self.lines { Prose::Line } else { Prose::File };
-        Files::of(
+        let mut files = Files::of(
             &self.paths,
             Reader { prose, columns: self.columns.clone(), log: LOG.clone(), ..Reader::default() },
-        )
+        )?;
+        files.reader.keeps_going = files.paths.len() > 1 && self.paths.iter().any(|path| path.is_dir());
+        Ok(files)
     }
 }
 
@@ -55,7 +49,14 @@ pub fn keep_apart<'a>(inputs: impl IntoIterator<Item = &'a PathBuf>, output: Opt
     let Some(output) = output.and_then(|path| path.canonicalize().ok()).filter(|path| path.is_file()) else {
         return Ok(());
     };
-    match inputs.into_iter().find(|input| input.canonicalize().is_ok_and(|input| input == output)) {
+    // Naming either file of a brat pair reads both.
+    let partner = ["txt", "ann"].map(|extension| output.with_extension(extension));
+    let targets = if partner.contains(&output) && partner.iter().all(|path| path.is_file()) {
+        partner.to_vec()
+    } else {
+        vec![output]
+    };
+    match inputs.into_iter().find(|input| input.canonicalize().is_ok_and(|input| targets.contains(&input))) {
         Some(input) => {
             bail!("{}: this input would be overwritten\nhint: choose another output with -o", input.display())
         }
@@ -69,20 +70,9 @@ pub struct Files {
 }
 
 impl Files {
-    /// What a build left under an input folder is passed over.
     pub fn of<'a>(inputs: impl IntoIterator<Item = &'a PathBuf>, reader: Reader) -> Result<Self> {
-        let mut paths = Vec::new();
-        for input in inputs {
-            let mut files = geo_corpus::files(input)?;
-            files.retain(|file| file == input || !Folder::is_output(file));
-            if files.is_empty() {
-                bail!(
-                    "{}: holds only an earlier build\nhint: name its documents.jsonl, or the papers",
-                    input.display()
-                );
-            }
-            paths.extend(files);
-        }
+        let paths =
+            inputs.into_iter().map(|input| reader.files(input)).collect::<Result<Vec<_>, _>>()?.concat();
         Ok(Self { paths, reader })
     }
 
@@ -92,7 +82,8 @@ impl Files {
 
     /// The corpus, unless there is nothing in it to learn or score.
     pub fn labelled(&self) -> Result<Corpus> {
-        let corpus = self.corpus()?;
+        let reader = Reader { needs_labels: true, ..self.reader.clone() };
+        let corpus = Self { paths: self.paths.clone(), reader }.corpus()?;
         if corpus.labels().is_empty() {
             bail!("{}: {}", self.paths[0].display(), geo_core::Error::NothingToLearn);
         }
@@ -106,6 +97,15 @@ impl Files {
 
     pub fn corpus(&self) -> Result<Corpus> {
         let counter = progress::counter("Reading");
-        Ok(counter.wrap_iter(self.stream()).collect::<Result<_, _>>()?)
+        let corpus = counter.wrap_iter(self.stream()).collect::<Result<_, _>>()?;
+        // A long job may follow.
+        if let Some(failure) = self.reader.log.summary().failures.first().filter(|_| self.reader.keeps_going)
+        {
+            progress::note(format_args!(
+                "warning: going on without what cannot be read, such as {}",
+                failure.lines().next().unwrap_or_default()
+            ));
+        }
+        Ok(corpus)
     }
 }

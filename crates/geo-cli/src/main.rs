@@ -32,7 +32,8 @@ fn run(Arguments { command, threads }: Arguments) -> anyhow::Result<()> {
 
 fn main() -> ExitCode {
     geo_simd::keep_freed_memory();
-    let (result, summary) = (run(Arguments::parse()), input::LOG.summary());
+    // Windows shells leave wildcards to the program.
+    let (result, summary) = (run(Arguments::parse_from(wild::args_os())), input::LOG.summary());
     let Err(error) = result else {
         if summary.read > 0 {
             progress::note(format_args!("{summary}"));

@@ -10,12 +10,34 @@ use geo_corpus::{Format, Losses};
 
 use crate::progress;
 
+/// Standard output. It remembers being closed, since writers wrap that error in their own.
+struct Pipe {
+    is_closed: bool,
+}
+
+impl Write for Pipe {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let mut out = io::stdout().lock();
+        let written = out.write_all(bytes).and_then(|()| out.flush());
+        self.is_closed |= written.as_ref().is_err_and(|error| error.kind() == io::ErrorKind::BrokenPipe);
+        written.map(|()| bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
 /// Writes to a file, whole or not at all, or else to standard output.
 pub fn write_to(path: Option<&Path>, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
     let Some(path) = path.filter(|path| path.as_os_str() != "-") else {
-        let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
-        write(&mut out)?;
-        return Ok(out.flush()?);
+        let mut out = BufWriter::with_capacity(1 << 16, Pipe { is_closed: false });
+        let written = write(&mut out).and_then(|()| Ok(out.flush()?));
+        return if out.get_ref().is_closed {
+            Err(io::Error::from(io::ErrorKind::BrokenPipe).into())
+        } else {
+            written
+        };
     };
     let mut cause = None;
     let written = geo_core::write_whole(path, |out| {

@@ -45,11 +45,6 @@ impl Sparql {
         };
         // The program is about to end, and freeing a large closure takes a while.
         let facts = std::mem::ManuallyDrop::new(facts()?);
-        write_to(None, |out| {
-            facts.query(&query, out, format).map_err(|error| match error {
-                geo_kg::Error::Output(cause) => cause.into(),
-                other => other.into(),
-            })
-        })
+        write_to(None, |out| Ok(facts.query(&query, out, format)?))
     }
 }

@@ -251,3 +251,46 @@ fn a_table_reads_the_same_however_it_was_saved() {
     let prose = "3.1 东沟滑坡\n\n该滑坡长200m。\n\n3.2 西沟崩塌\n\n崩塌高30m。\n";
     assert_eq!(sites("a.txt", &prose.replace('\n', "\r")), sites("a.txt", prose));
 }
+
+#[test]
+fn a_cell_of_the_table_has_the_hazards_own_value() {
+    const SITE: &str = "张家湾滑坡位于安化县东坪镇，";
+    const WRAPPED: &str = "该滑坡前缘临河，后缘抵达山脊一带，";
+    let scratch = Scratch::new();
+    for (name, text, column, values) in [
+        ("a.txt", format!("{SITE}滑体为黄土，滑床为泥岩。"), "material", &["黄土"][..]),
+        ("a.txt", format!("{SITE}滑体为黄土，滑床为泥岩。"), "bed_material", &["泥岩"]),
+        ("a.txt", format!("{SITE}地层岩性为泥岩。"), "material", &["泥岩"]),
+        ("a.txt", format!("{SITE}总体积约75万m³，其中残留20万m³，其中残留体积约10万m³。"), "volume_m3", &["750000"]),
+        ("a.txt", format!("{SITE}威胁居民86人，其中学生20人。"), "people_at_risk", &["86"]),
+        ("a.txt", format!("{SITE}{WRAPPED}滑坡长2\n12\n50m。"), "length_m", &["250"]),
+        ("a.txt", format!("{SITE}{WRAPPED}滑坡体积约\n12\n75万m³。"), "volume_m3", &["750000"]),
+        ("a.txt", "张家湾滑坡位于安化县东\n坪镇，该滑坡长200m，宽\n约300m，厚12m，体积约\n75万m³。李家沟滑坡位于\n安化县，宽50m。".into(), "width_m", &["300", "50"]),
+        ("a.csv", "名称;体积(m³);厚(m)\n张家滑坡;1.200;1,5\n李家滑坡;1.200,5;1,250\n".into(), "volume_m3", &["1200", "1200.5"]),
+        ("a.csv", "名称,长(m),描述\n张家滑坡,100,坡体后缘见裂缝\n".into(), "length_m", &["100"]),
+        ("a.csv", "名称,类型,长(m)\n李家,滑坡,1\n王家,,2\n张家,地面塌陷,3\n".into(), "name", &["李家滑坡", "王家"]),
+        ("a.csv", "隐患点名称,县,长(m)\n张家,安化县,7\n".into(), "length_m", &["7"]),
+    ] {
+        scratch.write(name, &text);
+        let features = scratch.json(&["facts", name, "--to", "geojson"])["features"].take();
+        let cells = features.as_array().unwrap().iter().map(|site| site["properties"][column].to_string());
+        let cells: Vec<_> = cells.map(|cell| cell.trim_matches('"').trim_end_matches(".0").to_owned()).collect();
+        assert_eq!(cells, values, "{text}");
+    }
+}
+
+#[test]
+fn the_tables_headings_serve_in_conditions() {
+    let scratch = Scratch::new();
+    scratch.run(&["build", SAMPLE, "--domain", "landslide-survey", "-o", "out"]);
+    for (condition, count) in [
+        ("岩性=黄土", 2),
+        ("bed_material=泥岩", 1),
+        ("volume_m3>20000", 2),
+        ("威胁人数>20", 2),
+        ("households_at_risk>30", 0),
+    ] {
+        let sites = scratch.json(&["graph", "sites", "out", "--where", condition, "--json"]);
+        assert_eq!(sites.as_array().unwrap().len(), count, "{condition}");
+    }
+}

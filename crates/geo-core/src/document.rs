@@ -33,6 +33,13 @@ pub struct Meta {
     pub extra: BTreeMap<String, serde_json::Value>,
 }
 
+impl Meta {
+    /// The name of the file, for a report or a plain text.
+    pub fn file(&self) -> Option<&str> {
+        self.extra.get("file")?.as_str()
+    }
+}
+
 /// Who settled a document's entities. With any, having none is an answer too.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -144,6 +151,11 @@ impl Document {
     /// Whether it has entities, or is known to have none.
     pub fn is_labelled(&self) -> bool {
         self.labelled.is_some() || !self.annotations.is_empty()
+    }
+
+    /// Whether nothing has labelled it. A CoNLL sentence of nothing but `O` is not raw.
+    pub fn is_raw(&self) -> bool {
+        !self.is_labelled() && self.structure.tokens.is_empty()
     }
 
     /// Whether a person settled its entities, so that what they leave out is no entity.

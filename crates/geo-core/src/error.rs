@@ -13,7 +13,7 @@ pub enum Error {
     #[error("{path}: cannot be read: {source}\nhint: check the path, and that you may read it")]
     Read { path: PathBuf, source: std::io::Error },
     #[error(
-        "{path}: cannot be written: {source}\nhint: check that you may write there and that the disk has room"
+        "{path}: cannot be written: {source}\nhint: close it in other programs; check that you may write there and that the disk has room"
     )]
     Write { path: PathBuf, source: std::io::Error },
     #[error("{path}: this is not a geokg {expected} file\nhint: {remedy}")]
@@ -61,7 +61,7 @@ pub enum Error {
     #[error("{name}: {finding}\nhint: {hint}")]
     Pretrained { name: PathBuf, finding: String, hint: String },
     #[error(
-        "CUDA is not available: {reason}\nhint: docs/training.md says what a GPU needs; or use --device cpu"
+        "CUDA is not available: {reason}\nhint: docs/install.md says what a GPU needs; or use --device cpu"
     )]
     NoCuda { reason: String },
     #[error("training diverged\nhint: lower the learning rate")]

@@ -1,7 +1,5 @@
 //! The one normalisation that decides when two spellings are the same name.
 
-use std::borrow::Cow;
-
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::decompose_compatible;
 
@@ -64,31 +62,18 @@ pub fn as_word(name: &str) -> String {
     parts.join("_").nfc().collect()
 }
 
-/// A folded word or phrase without its regular English plural ending. It is a key for comparing
-/// names, and need not be a word.
-pub fn singular(folded: &str) -> Cow<'_, str> {
-    let ends_in = |endings: &[&str]| endings.iter().any(|ending| folded.ends_with(ending));
-    let letters = folded.bytes().rev().take_while(u8::is_ascii_lowercase).count();
-    if letters < 4 || !ends_in(&["s"]) || ends_in(&["ss", "us", "is"]) {
-        folded.into()
-    } else if ends_in(&["yses"]) {
-        format!("{}is", &folded[..folded.len() - 2]).into()
-    } else if ends_in(&["ies"]) {
-        format!("{}y", &folded[..folded.len() - 3]).into()
-    } else {
-        folded[..folded.len() - if ends_in(&["sses", "aches", "shes", "xes"]) { 2 } else { 1 }].into()
-    }
+/// What two copies of a sentence share, however each was cut into tokens.
+pub fn sentence_key(sentence: &str) -> String {
+    fold(sentence).replace(' ', "")
 }
 
-/// The regular plural of an English name, if it ends in a lower-case word that is not one already.
-pub fn plural(name: &str) -> Option<String> {
-    let stem = name.strip_suffix('y').filter(|stem| !stem.ends_with(['a', 'e', 'o']));
-    let is_word = name.ends_with(|c: char| c.is_ascii_lowercase() && c != 's');
-    is_word.then(|| stem.map_or_else(|| format!("{name}s"), |stem| format!("{stem}ies")))
+/// `text` with single spaces for all its white space, and none at its ends.
+pub fn one_line(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 /// The [`fold`] of a text, with the way back to the original.
-pub struct Folded {
+pub(crate) struct Folded {
     text: String,
     /// What a character became, and that character, wherever it changes the distance between the
     /// two texts. The first is empty.

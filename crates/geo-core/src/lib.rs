@@ -1,25 +1,17 @@
-//! What every geokg crate shares: documents, tokens, tags, scores, stored files, and the traits
-//! that let patterns, dictionaries, CRFs and networks stand in for each other.
-//!
-//! ```
-//! use geo_core::{Dictionary, Tagger, Term};
-//!
-//! let rocks = Dictionary::new(&[Term::new("花岗岩", "ROCK"), Term::new("tin ore", "ORE")])?;
-//! let document = rocks.tag("深１０㎞处见花岗岩 and Tin  ore.")?;
-//! let names: Vec<_> = document.entities().map(|entity| entity.text()).collect();
-//! assert_eq!(names, ["花岗岩", "Tin  ore"]);
-//! # Ok::<(), geo_core::Error>(())
-//! ```
+#![doc = include_str!("../README.md")]
 
 mod annotation;
 mod cell;
+mod char_offsets;
 mod corpus;
 mod course;
 mod dictionary;
 mod document;
 mod error;
 mod fold;
+mod inflection;
 mod labelled;
+mod language;
 mod lexicon;
 mod output;
 mod scheme;
@@ -36,21 +28,25 @@ mod tokenize;
 mod trainer;
 
 pub use annotation::{Annotation, Entity, Origin, Relation};
-pub use cell::{as_cell, from_cell};
+pub use cell::{BYTE_ORDER_MARK, as_cell, from_cell};
+pub use char_offsets::CharOffsets;
 pub use corpus::Corpus;
 pub use course::{Course, Material, Stopping};
 pub use dictionary::{Dictionary, Term};
 pub use document::{Document, Labelled, Meta};
 pub use error::{Error, Result, excerpt};
-pub use fold::{Folded, as_word, fold, fold_into, plural, singular};
+pub use fold::{as_word, fold, fold_into, one_line, sentence_key};
+pub use inflection::{plural, singular};
 pub use labelled::{LabelledSentence, labelled_sentences};
+pub use language::Language;
 pub use lexicon::{Lexicon, Word, WordMatch};
+pub use ndarray;
 pub use output::{check_writable, write_whole};
 pub use scheme::{Chunk, Orphans, Position, Scheme, Tag, TagScheme, chunks};
 pub use score::{Counts, Scores};
-pub use script::{Shape, is_unspaced};
+pub use script::{Shape, is_unspaced, narrow};
 pub use sentences::split_sentences;
-pub use span::{CharOffsets, Span};
+pub use span::Span;
 pub use stored::{Floats, Format};
 pub use structure::{Section, Structure, Table};
 pub use tag_set::{TagId, TagSet, Target};

@@ -52,6 +52,9 @@ fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) ->
     }
     fill(draft.as_file())?;
     draft.as_file().sync_all()?;
-    draft.persist(target)?;
+    // On Windows, only the standard library's way replaces a file that is being read.
+    let mut draft = draft.into_temp_path();
+    fs::rename(&draft, target)?;
+    draft.disable_cleanup(true);
     Ok(())
 }

@@ -66,3 +66,8 @@ impl Shape {
         }
     }
 }
+
+/// The ASCII character of a full-width one, and any other as it is.
+pub fn narrow(c: char) -> char {
+    if ('！'..='～').contains(&c) { char::from((u32::from(c) - 0xFEE0) as u8) } else { c }
+}

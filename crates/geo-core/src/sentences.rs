@@ -20,7 +20,8 @@ pub fn split_sentences(text: &str) -> Vec<Span> {
     };
     let mut line_start = 0;
     // Old Macs, and Word's own text, end lines with a carriage return alone.
-    let mut lines = text.split_inclusive(if text.contains('\n') { '\n' } else { '\r' }).peekable();
+    let lines = text.split_inclusive(if text.contains('\n') { '\n' } else { '\r' });
+    let (margin, mut lines) = (narrow_margin(lines.clone()), lines.peekable());
     while let Some(line) = lines.next() {
         let mut reached = 0;
         for (at, mark) in line.match_indices(is_stop) {
@@ -35,7 +36,7 @@ pub fn split_sentences(text: &str) -> Vec<Span> {
             }
         }
         line_start += line.len();
-        if !lines.peek().is_some_and(|next| is_wrapped(line, next)) {
+        if !lines.peek().is_some_and(|next| is_wrapped(line, next, margin)) {
             cut(line_start);
         }
     }
@@ -66,14 +67,27 @@ fn is_full_stop(before: &str, after: &str) -> bool {
     spaced && !abbreviated && !next.starts_with(char::is_lowercase)
 }
 
+fn columns(line: &str) -> usize {
+    line.trim_end().chars().map(|c| if c.is_ascii() { 1 } else { 2 }).sum()
+}
+
+/// The least width of a full line, if all the text is one narrow column of Chinese prose: most
+/// lines are as wide as the widest, and stop in the middle of a clause.
+fn narrow_margin<'a>(lines: impl Iterator<Item = &'a str> + Clone) -> Option<usize> {
+    let widest =
+        lines.clone().try_fold(0, |widest, line| (line.len() < 80).then(|| columns(line).max(widest)))?;
+    let (margin, is_pause) = (widest * 4 / 5, |c| matches!(c, '，' | '。'));
+    let broken = lines.clone().filter(|line| columns(line) >= margin && !line.trim_end().ends_with(is_pause));
+    let is_prose = 3 * broken.clone().filter(|line| line.contains(is_pause)).count() > broken.clone().count();
+    (is_prose && broken.count() > lines.count().max(4) / 2).then_some(margin)
+}
+
 /// Whether `line` ends only because it reached the margin.
-fn is_wrapped(line: &str, next: &str) -> bool {
-    let columns =
-        |line: &str| line.trim_end().chars().map(|c| if c.is_ascii() { 1 } else { 2 }).sum::<usize>();
+fn is_wrapped(line: &str, next: &str, margin: Option<usize>) -> bool {
     let (width, next_width) = (columns(line), columns(next));
     // A short line is mostly a heading, but no Chinese heading has a comma.
     let narrowest = if line.contains(['，', '。']) { 30 } else { 50 };
     let full = (narrowest..=200).contains(&width) && 4 * width >= 3 * next_width;
     let runs_on = line.trim_end().ends_with([',', '，', '、']) || next.starts_with(char::is_lowercase);
-    next_width > 0 && width > 0 && (full || runs_on)
+    next_width > 0 && width > 0 && (full || runs_on || margin.is_some_and(|margin| width >= margin))
 }

@@ -4,8 +4,9 @@ use std::cmp::Reverse;
 
 use foldhash::HashMap;
 
+use crate::fold::Folded;
 use crate::script::is_word_char;
-use crate::{Error, Folded, Result, Span, fold_into};
+use crate::{Error, Result, Span, fold_into};
 
 /// Which of two overlapping terms wins.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use foldhash::HashSet;
-use geo_core::{Case, Document, Labelled, MatchOrder, Span, TermMatcher, excerpt, fold};
+use geo_core::{Case, Document, Labelled, MatchOrder, Span, TermMatcher, excerpt, fold, sentence_key};
 use serde::Serialize;
 
 use crate::Result;
@@ -119,9 +119,8 @@ pub fn shared_sentences(
     fn sentences(document: &Document) -> impl Iterator<Item = &str> {
         document.sentences().into_iter().map(|span| &document.text()[span])
     }
-    let key = |sentence: &str| fold(sentence).replace(' ', "");
-    let known: HashSet<String> = train.iter().flat_map(sentences).map(key).collect();
-    let shared = other.iter().flat_map(sentences).filter(|sentence| known.contains(&key(sentence)));
+    let known: HashSet<String> = train.iter().flat_map(sentences).map(sentence_key).collect();
+    let shared = other.iter().flat_map(sentences).filter(|sentence| known.contains(&sentence_key(sentence)));
     let what = format!("sentences shared by {first} and {second}, which flatter the {second} score");
     Finding::of("shared_sentences", what, shared.map(|sentence| format!("{:?}", excerpt(sentence))).collect())
 }

@@ -14,7 +14,7 @@ pub enum Error {
     Empty { path: PathBuf, expected: &'static str },
     #[error("{path}: {finding}\nhint: {hint}")]
     Unreadable { path: PathBuf, finding: String, hint: &'static str },
-    #[error("none of the files could be read\nhint: docs/formats.md lists what geokg reads")]
+    #[error("none of the files could be read\nhint: docs/inputs.md lists what geokg reads")]
     NothingRead,
     #[error("{path}:{line}: {finding}\nhint: {hint}")]
     Malformed { path: PathBuf, line: usize, finding: String, hint: &'static str },

@@ -5,8 +5,8 @@ use std::path::Path;
 
 use geo_core::{Document, excerpt};
 use rayon::prelude::*;
+use serde::de::IgnoredAny;
 use serde_json::Value;
-use serde_json::value::RawValue;
 
 use crate::annotations::{Place, from_json};
 use crate::lines::Lines;
@@ -18,10 +18,8 @@ const HINT: &str =
 
 pub(crate) enum Layout {
     Lines,
-    /// One array of records.
-    Array,
-    /// Records that each take several lines.
-    Indented,
+    /// Records that may take several lines, or stand in an array.
+    Free,
 }
 
 pub(crate) fn recognise(head: &[&str], extension: &str) -> Option<Layout> {
@@ -29,20 +27,18 @@ pub(crate) fn recognise(head: &[&str], extension: &str) -> Option<Layout> {
         head.iter().flat_map(|line| line.chars()).filter(|c| !c.is_whitespace()).take(3).collect();
     let named = ["json", "jsonl", "ndjson"].contains(&extension);
     let records = head.iter().filter(|line| line.trim_start().starts_with("{\"")).count();
-    if start == "[{\"" || (named && start.starts_with('[')) {
-        Some(Layout::Array)
-    } else if head[0].trim() == "{" {
-        Some(Layout::Indented)
+    if start == "[{\"" || (named && start.starts_with('[')) || head[0].trim() == "{" {
+        Some(Layout::Free)
     } else {
         (named || start.starts_with("{\"") || start.starts_with("{'") || 2 * records >= head.len())
             .then_some(Layout::Lines)
     }
 }
 
-pub(crate) fn read(mut lines: Lines<'_>, layout: Layout, log: Log) -> Result<Records<'_>> {
+pub(crate) fn read(mut lines: Lines<'_>, layout: Layout, log: Log) -> Records<'_> {
     let (path, text_key) = (lines.path.clone(), std::cell::RefCell::default());
     if let Layout::Lines = layout {
-        return Ok(records(move || {
+        return records(move || {
             while let Some((line, json)) = lines.next_line()? {
                 if !json.trim().is_empty() {
                     return parse(&Place { log: &log, path: &path, line, text_key: &text_key }, json)
@@ -50,26 +46,40 @@ pub(crate) fn read(mut lines: Lines<'_>, layout: Layout, log: Log) -> Result<Rec
                 }
             }
             Ok(None)
-        }));
+        });
     }
-    let text = lines.rest()?;
-    let all: serde_json::Result<Vec<&RawValue>> = match layout {
-        Layout::Array => serde_json::from_str(&text),
-        _ => serde_json::Deserializer::from_str(&text).into_iter().collect(),
+    let mut open_arrays = 0usize;
+    records(move || {
+        while let Some((line, piece)) = lines.take(next_piece)? {
+            match piece.trim() {
+                "[" => open_arrays += 1,
+                "]" => open_arrays = open_arrays.saturating_sub(1),
+                "," | "" => {}
+                json => {
+                    return parse(&Place { log: &log, path: &path, line, text_key: &text_key }, json)
+                        .map(Some);
+                }
+            }
+        }
+        let cut_short =
+            || Error::malformed(&path, lines.count + 1, "the array is cut short", "copy or export it again");
+        (open_arrays == 0).then_some(None).ok_or_else(cut_short)
+    })
+}
+
+/// White space, a mark of an array, or a value. One that is not valid takes all that there is.
+fn next_piece(text: &str, all: bool) -> Option<(String, usize)> {
+    let mut values = serde_json::Deserializer::from_str(text).into_iter::<IgnoredAny>();
+    let length = match text.len() - text.trim_start().len() {
+        0 if text.starts_with(['[', ',', ']']) => 1,
+        0 => match values.next()? {
+            Ok(_) => values.byte_offset(),
+            Err(error) => (all || !error.is_eof()).then_some(text.len())?,
+        },
+        // A CR LF must stay whole, to count as one line.
+        spaces => (all || spaces < text.len()).then_some(spaces)?,
     };
-    let (mut line, mut reached) = (1, 0);
-    let documents: Vec<_> = all
-        .map_err(|error| invalid(&path, 1, &text, &error))?
-        .into_iter()
-        .map(|record| {
-            let start = record.get().as_ptr().addr() - text.as_ptr().addr();
-            line += text[reached..start].matches('\n').count();
-            reached = start;
-            parse(&Place { log: &log, path: &path, line, text_key: &text_key }, record.get())
-        })
-        .collect();
-    let mut documents = documents.into_iter();
-    Ok(records(move || documents.next().transpose()))
+    Some((text[..length].to_owned(), length))
 }
 
 fn parse(place @ &Place { path, line, .. }: &Place, json: &str) -> Result<Record> {

@@ -1,6 +1,5 @@
 //! Bytes to numbered lines, a block at a time.
 
-use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
@@ -8,7 +7,7 @@ use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Decoder, DecoderResult, Encoding, UTF_8};
 
 use crate::source::Source;
-use crate::{Error, Result};
+use crate::{Error, Result, limits};
 
 const BLOCK: usize = 1 << 15;
 /// This much of a first line is enough to tell a format by.
@@ -28,6 +27,8 @@ pub(crate) struct Lines<'a> {
     pub path: PathBuf,
     /// A longer line is cut at a space or a Chinese full stop.
     pub longest: usize,
+    /// Whether a line may pass the limit.
+    pub is_trusted: bool,
     /// How many lines have been taken.
     pub count: usize,
     source: Source<'a>,
@@ -45,6 +46,7 @@ impl<'a> Lines<'a> {
         Self {
             path,
             longest: usize::MAX,
+            is_trusted: false,
             count: 0,
             source,
             decoder: None,
@@ -127,6 +129,9 @@ impl<'a> Lines<'a> {
             return Ok(());
         }
         self.text.drain(..std::mem::take(&mut self.taken));
+        if !self.is_trusted {
+            limits::TEXT.check(self.text.len(), &self.path)?;
+        }
         self.block.clear();
         let read = self.source.bytes.by_ref().take(BLOCK as u64).read_to_end(&mut self.block);
         let last = read.map_err(geo_core::Error::reading(&self.path))? < BLOCK;
@@ -145,7 +150,11 @@ impl<'a> Lines<'a> {
                 let hint = "the file is cut short or mixes encodings; save it again as UTF-8";
                 Err(Error::malformed(&self.path, line, finding, hint))
             }
-            None => Err(Error::unsupported(&self.path, "a binary file")),
+            None => Err(Error::unreadable(
+                &self.path,
+                "this is a binary file, where text was expected",
+                "it may be damaged; save a table as CSV, and a report as DOCX, PDF or plain text",
+            )),
         }
     }
 
@@ -181,5 +190,5 @@ fn encoding_of(block: &[u8]) -> &'static Encoding {
 /// # Errors
 /// If it cannot be read, or is not text.
 pub fn read_text(path: &Path) -> Result<String> {
-    Lines::new(Source::new(path, File::open(path).map_err(geo_core::Error::reading(path))?)?).rest()
+    Lines::new(Source::open(path)?).rest()
 }

@@ -1,6 +1,5 @@
 //! From files to one stream of documents.
 
-use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
@@ -8,7 +7,9 @@ use foldhash::HashSet;
 use geo_core::{Corpus, Document, Orphans};
 
 use crate::annotations::brat;
+use crate::folders::telling_names;
 use crate::papers::{Paper, Spool};
+use crate::results::is_result;
 use crate::source::Source;
 use crate::{Error, Field, Log, Result, files, recognise};
 
@@ -29,6 +30,23 @@ pub(crate) fn records<'a>(mut next: impl FnMut() -> Result<Option<Record>> + 'a)
     Box::new(std::iter::from_fn(move || {
         let record = if failed { None } else { next().transpose() };
         record.inspect(|record| failed = record.is_err())
+    }))
+}
+
+/// With `name` for the file of any report.
+fn renamed(records: Records<'_>, name: Option<String>) -> Records<'_> {
+    let Some(name) = name else { return records };
+    Box::new(records.map(move |mut record| {
+        if let Ok(Record::Document(report)) = &mut record
+            && let Some(file) = report
+                .meta
+                .extra
+                .get_mut("file")
+                .filter(|own| own.as_str().is_some_and(|own| name.ends_with(own)))
+        {
+            *file = name.clone().into();
+        }
+        record
     }))
 }
 
@@ -84,6 +102,10 @@ pub struct Reader {
     pub whole_tables: bool,
     /// Whether a file that cannot be read only goes into the log, as long as another can be.
     pub keeps_going: bool,
+    /// Whether a file with no labels is left out, since a model would learn that it has no entities.
+    pub needs_labels: bool,
+    /// Whether a line may pass the limit, as in a file that this program wrote.
+    pub is_trusted: bool,
     /// What it has noticed so far.
     pub log: Log,
 }
@@ -121,7 +143,21 @@ impl Reader {
     /// # Errors
     /// If a file is missing, empty, malformed or in a format that is not read.
     pub fn read(&self, path: &Path) -> Result<Corpus> {
-        self.open(&files(path)?).collect()
+        self.open(&self.files(path)?).collect()
+    }
+
+    /// As [`files`], without geokg's own results under a folder.
+    ///
+    /// # Errors
+    /// If a folder cannot be listed, or holds nothing else.
+    pub fn files(&self, path: &Path) -> Result<Vec<PathBuf>> {
+        let (results, inputs): (Vec<_>, Vec<_>) =
+            files(path)?.into_iter().partition(|file| file != path && is_result(file));
+        results.iter().for_each(|file| self.log.note("results of geokg, passed over", file, None));
+        let hint = "name the papers or reports; to apply corrections, run `geokg build -o DIR` with no input";
+        Some(inputs)
+            .filter(|inputs| !inputs.is_empty())
+            .ok_or_else(|| Error::unreadable(path, "it holds only results of geokg", hint))
     }
 
     /// Streams the documents of `files`, among which `-` is standard input. The papers of exports
@@ -130,13 +166,25 @@ impl Reader {
         let (listed, reader): (HashSet<&PathBuf>, _) = (files.iter().collect(), self.clone());
         let is_companion =
             move |file: &PathBuf| brat::text_beside(file).is_some_and(|text| listed.contains(&text));
+        let mut names = telling_names(files);
         let opened = files.iter().filter(move |file| !is_companion(file)).map(move |file| {
             let extension = file.extension().unwrap_or_default().to_string_lossy().to_lowercase();
             if files.len() > 1 && NOT_TEXT.contains(&extension.as_str()) {
                 reader.log.note("pictures and other files without text", file, None);
                 return None;
             }
-            Some(reader.records(file))
+            let records = reader.records(file).map(|records| renamed(records, names.remove(file)));
+            if !reader.needs_labels || files.len() == 1 {
+                return Some(records);
+            }
+            let all = records.and_then(Iterator::collect::<Result<Vec<_>>>);
+            if all.as_ref().is_ok_and(|all| {
+                !all.iter().any(|record| matches!(record, Record::Document(own) if !own.is_raw()))
+            }) {
+                reader.log.note("files with no labels, left out", file, None);
+                return None;
+            }
+            Some(all.map(|all| -> Records { Box::new(all.into_iter().map(Ok)) }))
         });
         self.gather(opened.flatten())
     }
@@ -155,7 +203,7 @@ impl Reader {
         if let Some(document) = brat::read(file, &self.log)? {
             return Ok(Box::new(std::iter::once(Ok(Record::Document(document)))));
         }
-        recognise::read(self, Source::new(file, File::open(file).map_err(geo_core::Error::reading(file))?)?)
+        recognise::read(self, Source::open(file)?)
     }
 
     fn gather<'a>(&self, files: impl Iterator<Item = Result<Records<'a>>> + 'a) -> Documents<'a> {

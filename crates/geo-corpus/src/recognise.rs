@@ -1,15 +1,17 @@
 //! Tells a file's format by its content, and hands it to its reader.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 
 use geo_core::Document;
 
 use crate::annotations::conll;
+use crate::archive::Archive;
 use crate::lines::Lines;
-use crate::papers::{bibtex, delimited, sheet, tagged, workbook};
+use crate::papers::{bibtex, check_repeats, delimited, sheet, tagged, workbook};
 use crate::reader::{Record, Records, records};
 use crate::reports::{docx, html};
-use crate::source::{Archive, Source};
+use crate::source::Source;
 use crate::{Error, Prose, Reader, Result, jsonl};
 
 const COMPOUND_FILE: &[u8] = &[0xD0, 0xCF, 0x11, 0xE0];
@@ -21,11 +23,11 @@ pub(crate) fn read<'a>(reader: &Reader, source: Source<'a>) -> Result<Records<'a
     let (path, extension) = (source.path.clone(), source.extension());
     let starts = |mark: &[u8]| source.start.trim_ascii_start().starts_with(mark);
     let all = if starts(b"PK\x03\x04") {
-        archive(reader, &path, &source.whole()?)?
+        contained(&path, || archive(reader, &path, &source.whole()?))?
     } else if starts(b"%PDF-") {
-        one(crate::reports::pdf(&path, source.whole()?, &reader.log)?)
+        one(contained(&path, || crate::reports::pdf(&path, source.whole()?, &reader.log))?)
     } else if starts(COMPOUND_FILE) && !["doc", "wps", "docx", "xlsx"].contains(&&*extension) {
-        workbook::read(reader, &path, &source.whole()?)?
+        contained(&path, || workbook::read_xls(reader, &path, &source.whole()?))?
     } else if starts(COMPOUND_FILE) && extension.ends_with('x') {
         let hint = "open it, and save it as .docx or .xlsx without a password";
         return Err(Error::unreadable(
@@ -50,6 +52,11 @@ pub(crate) fn read<'a>(reader: &Reader, source: Source<'a>) -> Result<Records<'a
     Ok(Box::new(all))
 }
 
+/// A library that panics on one damaged file must not end the work on a folder.
+fn contained<T>(path: &Path, read: impl FnOnce() -> Result<T>) -> Result<T> {
+    catch_unwind(AssertUnwindSafe(read)).unwrap_or_else(|_| Err(Error::damaged(path, "its reader gave up")))
+}
+
 fn one<'a>(document: Document) -> Records<'a> {
     Box::new((!document.text().is_empty()).then_some(Ok(Record::Document(document))).into_iter())
 }
@@ -59,8 +66,10 @@ fn archive<'a>(reader: &Reader, path: &Path, bytes: &[u8]) -> Result<Records<'a>
     let kind = archive.part("mimetype")?;
     if archive.has(docx::BODY) {
         Ok(one(docx::read(&mut archive)?))
-    } else if archive.has("xl/workbook.xml") || archive.has("xl/workbook.bin") || kind.contains("spreadsheet")
-    {
+    } else if kind.contains("spreadsheet") {
+        check_repeats(path, &archive.part("content.xml")?)?;
+        workbook::read(reader, path, bytes)
+    } else if archive.has("xl/workbook.xml") || archive.has("xl/workbook.bin") {
         workbook::read(reader, path, workbook::with_scripts(&mut archive)?.as_deref().unwrap_or(bytes))
     } else if kind.contains("opendocument.text") {
         Err(Error::unreadable(path, "this is an .odt file, which geokg does not read", AS_DOCX))
@@ -72,6 +81,7 @@ fn archive<'a>(reader: &Reader, path: &Path, bytes: &[u8]) -> Result<Records<'a>
 
 fn text<'a>(reader: &Reader, mut lines: Lines<'a>, extension: &str) -> Result<Records<'a>> {
     let path = lines.path.clone();
+    lines.is_trusted = reader.is_trusted;
     let head = lines.head()?;
     let Some(first) = head.first() else { return Err(Error::Empty { path, expected: "text" }) };
     if ["md", "markdown"].contains(&extension) && reader.prose == Prose::File {
@@ -88,7 +98,7 @@ fn text<'a>(reader: &Reader, mut lines: Lines<'a>, extension: &str) -> Result<Re
     } else if bibtex::recognise(&head, extension) {
         Ok(bibtex::read(lines, reader.log.clone()))
     } else if let Some(layout) = jsonl::recognise(&head, extension) {
-        jsonl::read(lines, layout, reader.log.clone())
+        Ok(jsonl::read(lines, layout, reader.log.clone()))
     } else if let Some(separator) = delimited::recognise(&head, extension, &reader.columns) {
         delimited::read(reader, lines, separator)
     } else if let Some(dialect) = conll::recognise(&head, extension) {

@@ -100,5 +100,5 @@ fn places(names: Vec<&str>, documents: &[Document]) -> Result<HashMap<String, us
 }
 
 fn one_line(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ")
+    geo_core::one_line(text)
 }

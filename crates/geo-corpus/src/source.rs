@@ -1,16 +1,13 @@
-//! A file's bytes, and the archives that Office files are.
+//! A file's bytes.
 
+use std::fs::File;
 use std::io::{Cursor, Read};
 use std::path::{Path, PathBuf};
 
 use flate2::read::MultiGzDecoder;
-use zip::ZipArchive;
-use zip::result::ZipError;
 
-use crate::{Error, Result};
-
-/// The most bytes of a file that is read whole, and of one part of an archive.
-const LARGEST: u64 = 1 << 30;
+use crate::Result;
+use crate::limits::{self, Limit};
 
 pub(crate) struct Source<'a> {
     pub path: PathBuf,
@@ -20,6 +17,10 @@ pub(crate) struct Source<'a> {
 }
 
 impl<'a> Source<'a> {
+    pub fn open(path: &Path) -> Result<Self> {
+        Self::new(path, File::open(path).map_err(geo_core::Error::reading(path))?)
+    }
+
     /// Looks through gzip.
     pub fn new(path: &Path, bytes: impl Read + 'a) -> Result<Self> {
         let source = Self::peeked(path, Box::new(bytes))?;
@@ -40,46 +41,12 @@ impl<'a> Source<'a> {
     }
 
     pub fn whole(self) -> Result<Vec<u8>> {
-        read_whole(&self.path, self.bytes)
+        read_whole(&self.path, self.bytes, &limits::FILE)
     }
 }
 
-fn read_whole(path: &Path, source: impl Read) -> Result<Vec<u8>> {
+pub(crate) fn read_whole(path: &Path, source: impl Read, limit: &Limit) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    source.take(LARGEST).read_to_end(&mut bytes).map_err(geo_core::Error::reading(path))?;
-    if bytes.len() as u64 == LARGEST { Err(too_large(path)) } else { Ok(bytes) }
-}
-
-fn too_large(path: &Path) -> Error {
-    Error::unreadable(path, "it holds over 1 GB, which is the limit", "split it into smaller files")
-}
-
-pub(crate) struct Archive<'a> {
-    pub path: &'a Path,
-    pub zip: ZipArchive<Cursor<&'a [u8]>>,
-}
-
-impl<'a> Archive<'a> {
-    pub fn new(path: &'a Path, bytes: &'a [u8]) -> Result<Self> {
-        let zip = ZipArchive::new(Cursor::new(bytes)).map_err(|error| Error::damaged(path, error))?;
-        if zip.decompressed_size() > Some(2 * u128::from(LARGEST)) {
-            Err(too_large(path))
-        } else {
-            Ok(Self { path, zip })
-        }
-    }
-
-    pub fn has(&self, name: &str) -> bool {
-        self.zip.index_for_name(name).is_some()
-    }
-
-    /// The text of a part, which is empty if there is none.
-    pub fn part(&mut self, name: &str) -> Result<String> {
-        match self.zip.by_name(name) {
-            Ok(part) => String::from_utf8(read_whole(self.path, part)?)
-                .map_err(|error| Error::damaged(self.path, error)),
-            Err(ZipError::FileNotFound) => Ok(String::new()),
-            Err(error) => Err(Error::damaged(self.path, error)),
-        }
-    }
+    source.take(limit.most as u64).read_to_end(&mut bytes).map_err(geo_core::Error::reading(path))?;
+    limit.check(bytes.len() + 1, path).map(|()| bytes)
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use geo_core::{as_cell, from_cell};
 
-use crate::{Result, read_text};
+use crate::{Result, limits, read_text};
 
 pub(crate) const SEPARATORS: [char; 6] = ['\t', ';', ',', '|', '，', '；'];
 
@@ -69,6 +69,10 @@ pub(crate) fn split_row(text: &str, separator: char, all: bool) -> Option<(Vec<S
             let ending = if after.starts_with("\r\n") { 2 } else { after.len().min(1) };
             return (all || after != "\r").then_some((cells, text.len() - after.len() + ending));
         };
+        // The caller refuses such a row, so the rest of it is not needed.
+        if cells.len() > limits::COLUMNS.most {
+            return Some((cells, text.len()));
+        }
         rest = next;
     }
 }

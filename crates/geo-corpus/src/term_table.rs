@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use foldhash::{HashMap, HashSet};
-use geo_core::{Term, as_word, excerpt};
+use geo_core::{Term, as_word, excerpt, singular};
 
 use crate::table::{Table, write_rows};
 use crate::{Error, Result, Seed, files, read_text};
@@ -140,10 +140,5 @@ fn is_plain_list(table: &Table) -> bool {
 }
 
 fn type_named_by(path: &Path) -> String {
-    let name = as_word(&path.file_stem().unwrap_or_default().to_string_lossy()).to_uppercase();
-    match (name.strip_suffix("IES"), name.strip_suffix('S')) {
-        (Some(stem), _) => format!("{stem}Y"),
-        (_, Some(stem)) if !stem.is_empty() && !stem.ends_with(['S', 'I', 'U']) => stem.to_owned(),
-        _ => name,
-    }
+    singular(&as_word(&path.file_stem().unwrap_or_default().to_string_lossy())).to_uppercase()
 }

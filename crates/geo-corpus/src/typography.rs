@@ -23,7 +23,7 @@ impl Script {
             Self::Lowered => "₀₁₂₃₄₅₆₇₈₉₊₋₋₋₌₍₎",
         };
         let form = |c: char| {
-            let narrow = if ('！'..='～').contains(&c) { char::from((c as u32 - 0xFEE0) as u8) } else { c };
+            let narrow = geo_core::narrow(c);
             let kept = Some(c).filter(|c| c.is_whitespace() || *c == ',');
             LEVEL
                 .chars()

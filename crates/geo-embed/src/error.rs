@@ -11,7 +11,7 @@ pub enum Error {
     #[error(transparent)]
     Core(#[from] geo_core::Error),
     #[error(
-        "a temporary file failed: {0}\nhint: make room in the temporary folder, or name another in TMPDIR"
+        "a temporary file failed: {0}\nhint: make room in the temporary folder, or name another in TMPDIR (TMP on Windows)"
     )]
     Scratch(#[from] std::io::Error),
     #[error("{path}:{line}: {finding}\nhint: {hint}")]

@@ -47,7 +47,7 @@ impl Vectors {
     /// # Errors
     /// If no word has one of them.
     pub fn rows_of(&self, labels: &[String]) -> Result<Vec<usize>> {
-        let key = |label: &String| as_word(label).replace("ies", "y").trim_end_matches('s').to_owned();
+        let key = |label: &String| geo_core::singular(&as_word(label)).into_owned();
         let known: Vec<String> = self.labels.iter().map(key).collect();
         if let Some(label) = labels.iter().find(|label| !known.contains(&key(label))) {
             return Err(Error::UnknownType {

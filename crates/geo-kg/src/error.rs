@@ -22,6 +22,10 @@ pub enum Error {
     BadLanguage(String),
     #[error("RDF/XML cannot hold {0}\nhint: write Turtle, to a file that ends in .ttl")]
     BeyondRdfXml(String),
+    #[error(
+        "over {limit} facts follow from the ontology, which is the limit\nhint: look for a long chain of subclasses or of a transitive property"
+    )]
+    TooManyInferences { limit: usize },
     #[error("the query cannot be run: {finding}\nhint: {hint}")]
     BadQuery { finding: String, hint: &'static str },
     #[error(transparent)]

@@ -62,16 +62,16 @@ impl Graph {
         Self::new(self.schema, self.papers.into_iter().filter(|paper| !is_unwanted(paper)))
     }
 
-    /// The graph of all the papers of `graphs`, which is the same in any order. Of two copies of a
+    /// The graph of all the papers of some graphs, given as [their parts](Graph::into_parts), which is the same in any order. Of two copies of a
     /// paper it takes one with given entities, then the one with more.
     ///
     /// # Errors
     /// As [`Graph::new`].
-    pub fn merge(graphs: impl IntoIterator<Item = Self>) -> Result<Self> {
+    pub fn merge(graphs: impl IntoIterator<Item = (Schema, Vec<Document>)>) -> Result<Self> {
         let (mut schema, mut papers) = (Schema::default(), Vec::new());
-        for graph in graphs {
-            schema.merge(graph.schema);
-            papers.extend(graph.papers.into_iter().map(|paper| (paper.fingerprint(), paper)));
+        for (own_schema, own_papers) in graphs {
+            schema.merge(own_schema);
+            papers.extend(own_papers.into_iter().map(|paper| (paper.fingerprint(), paper)));
         }
         let rank = |paper: &Document| (paper.labelled == Some(Labelled::Given), paper.entities().len());
         papers.sort_by(|(a, first), (b, second)| {

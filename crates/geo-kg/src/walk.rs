@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use geo_core::{Document, is_unspaced};
+use geo_core::{Document, Language, is_unspaced};
 use petgraph::Direction::{Incoming, Outgoing};
 use petgraph::graph::{EdgeReference, NodeIndex};
 use petgraph::visit::{EdgeFiltered, EdgeRef, UndirectedAdaptor};
@@ -60,11 +60,6 @@ impl Graph {
             evidence,
             modifiers: modifiers.as_deref(),
         }
-    }
-
-    /// The node with this id.
-    pub fn node(&self, id: NodeId) -> Option<&Node> {
-        Some(&self.inner[*self.index.get(&id)?])
     }
 
     /// The document of a paper's node.
@@ -158,15 +153,16 @@ impl Graph {
         }
         let mut spellings: Vec<_> = counts.into_iter().collect();
         spellings.sort_by_key(|&(_, count)| Reverse(count));
-        spellings
-            .into_iter()
-            .map(|(spelling, _)| spelling.split_whitespace().collect::<Vec<_>>().join(" "))
-            .collect()
+        spellings.into_iter().map(|(spelling, _)| geo_core::one_line(spelling)).collect()
     }
 
-    /// 0 if most papers are Chinese, and else 1: the index into [`Node::both_names`].
-    pub fn language(&self) -> usize {
+    /// Chinese if most of its papers are.
+    pub fn language(&self) -> Language {
         let is_chinese = |paper: &&Document| paper.text().chars().take(200).any(is_unspaced);
-        usize::from(2 * self.papers.iter().filter(is_chinese).count() <= self.papers.len())
+        if 2 * self.papers.iter().filter(is_chinese).count() > self.papers.len() {
+            Language::Chinese
+        } else {
+            Language::English
+        }
     }
 }

@@ -31,7 +31,7 @@ fn order_repeats_merging_and_saving_change_nothing() {
     let whole = bytes(&graph_of(&papers));
     assert_eq!(bytes(&graph_of(&papers[1..]).with_papers(papers.iter().rev().cloned()).unwrap()), whole);
     for parts in [[&papers[..2], &papers[1..]], [&papers[2..], &papers[..2]]] {
-        assert_eq!(bytes(&Graph::merge(parts.map(graph_of)).unwrap()), whole);
+        assert_eq!(bytes(&Graph::merge(parts.map(graph_of).map(Graph::into_parts)).unwrap()), whole);
     }
 
     let folder = tempfile::tempdir().unwrap();
@@ -44,7 +44,10 @@ fn order_repeats_merging_and_saving_change_nothing() {
 fn graphs_that_disagree_on_a_paper_merge_alike_in_either_order() {
     let [a, b] =
         ["用[METHOD:AHP]和GIS。", "用AHP和[METHOD:GIS]。"].map(|text| graph_of(&[paper("1", 2020, text)]));
-    assert_eq!(bytes(&Graph::merge([a.clone(), b.clone()]).unwrap()), bytes(&Graph::merge([b, a]).unwrap()));
+    assert_eq!(
+        bytes(&Graph::merge([a.clone(), b.clone()].map(Graph::into_parts)).unwrap()),
+        bytes(&Graph::merge([b, a].map(Graph::into_parts)).unwrap())
+    );
 }
 
 #[test]

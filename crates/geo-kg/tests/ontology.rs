@@ -292,7 +292,7 @@ fn a_built_ontology_answers() -> Result<(), Error> {
     let found = ["LANDSLIDE", "走山", "loess slide", ":x", "nothing"].map(|name| local(ontology.find(name)));
     assert_eq!(found, ["Slide", "Slide", "Loess_slide", "x", ""]);
     assert_eq!(
-        serde_json::to_string(&ontology.check()).unwrap(),
+        serde_json::to_string(&ontology.check().unwrap()).unwrap(),
         r#"{"classes":3,"object_properties":2,"data_properties":1,"individuals":1,"triples":28,"inferred":6,"imports":["urn:other"],"problems":[]}"#
     );
 
@@ -319,7 +319,7 @@ fn classes_in_a_cycle_are_each_others_ancestor_once() {
     assert_eq!(local(ontology.ancestors(":滑坡")), "崩滑");
     assert_eq!(local(ontology.ancestors(":崩滑")), "滑坡");
     assert_eq!(
-        ontology.check().problems[0].message,
+        ontology.check().unwrap().problems[0].message,
         "崩滑 and 滑坡 form a cycle: they are subclasses of each other"
     );
 }
@@ -331,7 +331,7 @@ fn an_inferred_fact_is_marked_and_explained() {
     );
     let given = Triple::new(node("geo:flow"), node("geo:hit"), node("geo:舟曲"));
     let inferred = Triple::new(node("geo:舟曲"), node("rdf:type"), node("geo:Place"));
-    let closure = ontology.reason([given.clone()]).with_language("zh");
+    let closure = ontology.reason([given.clone()]).unwrap().with_language("zh");
     assert_eq!([&given, &inferred].map(|triple| closure.fact(triple).unwrap().inferred), [false, true]);
     let explanation = closure.explain(&inferred).unwrap();
     assert_eq!(explanation.steps.last().unwrap().rule, Some(Rule::Subclass));
@@ -347,7 +347,7 @@ fn an_inferred_fact_is_marked_and_explained() {
 #[test]
 fn inferences_can_be_stated() {
     let stated = r#":p rdfs:subPropertyOf :q . :a :p "x"@zh-CN ."#;
-    assert_eq!(turtle(stated).with_inferred(), turtle(&format!(r#"{stated} :a :q "x"@zh-CN ."#)));
+    assert_eq!(turtle(stated).with_inferred().unwrap(), turtle(&format!(r#"{stated} :a :q "x"@zh-CN ."#)));
 }
 
 const LINKS: [&str; 10] = [
@@ -420,7 +420,7 @@ proptest! {
     #[test]
     fn reasoning_agrees_with_the_naive_way(facts in prop::collection::vec(any_fact(), 0..20)) {
         let triple = |&[s, p, o]: &[&str; 3]| Triple::new(node(s), node(p), node(o));
-        let closure = Ontology::default().reason(facts.iter().map(triple));
+        let closure = Ontology::default().reason(facts.iter().map(triple)).unwrap();
         let expected: Vec<_> = naive(facts.iter().copied().collect()).iter().map(triple).collect();
         let all: Vec<_> = closure.matching(None, None, None).collect();
         let triples = all.iter().filter_map(|&fact| closure.triple(fact));
@@ -479,20 +479,21 @@ fn problems_are_told_in_words() {
         ),
     ];
     for (body, expected) in cases {
-        let problems = turtle(body).check().problems;
+        let problems = turtle(body).check().unwrap().problems;
         assert_eq!(problems.len(), expected.len(), "{problems:?}");
         for (problem, (kind, words)) in problems.iter().zip(*expected) {
             assert!(problem.kind == *kind && problem.message.contains(words), "{problem:?}");
         }
     }
     let extra = Triple::new(node("geo:x"), node("geo:d"), Literal::from("tiny"));
-    assert_eq!(turtle(sizes).reason([extra]).problems()[0].subject, Some(format!("{GEO}x")));
+    assert_eq!(turtle(sizes).reason([extra]).unwrap().problems()[0].subject, Some(format!("{GEO}x")));
 }
 
 #[test]
 fn sparql_sees_given_and_inferred_facts() {
     use ResultFormat::*;
-    let closure = turtle(r#":A rdfs:subClassOf :B . :x a :A ; :note "=1+1", -2, "a,\"b\"" ."#).reason([]);
+    let closure =
+        turtle(r#":A rdfs:subClassOf :B . :x a :A ; :note "=1+1", -2, "a,\"b\"" ."#).reason([]).unwrap();
     for (query, format, expected) in [
         ("SELECT ?c ?none { :x a ?c } ORDER BY ?c", Tsv, "c\tnone\nA\t\nB\t\n"),
         ("SELECT ?c { GRAPH <urn:geokg:inferred> { :x a ?c } }", Tsv, "c\nB\n"),
@@ -518,7 +519,7 @@ fn sparql_sees_given_and_inferred_facts() {
     ] {
         assert_eq!(answer(&closure, query, format).unwrap(), expected, "{query}");
     }
-    let nested = |depth| format!("ASK {{ FILTER {}true{} }}", "(".repeat(depth), ")".repeat(depth));
+    let nested = |depth| format!("ASK {}{}", "{".repeat(depth), "}".repeat(depth));
     assert_eq!(answer(&closure, &nested(19_000), Tsv).unwrap(), "true\n");
     for query in [
         "SELECT",

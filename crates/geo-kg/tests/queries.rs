@@ -11,7 +11,7 @@ fn with(graph: &Graph, names: &[&str]) -> Filter {
 
 fn answer(graph: &Graph, query: &str) -> String {
     let mut out = Vec::new();
-    graph.reason().query(query, &mut out, ResultFormat::Tsv).unwrap();
+    graph.reason().unwrap().query(query, &mut out, ResultFormat::Tsv).unwrap();
     String::from_utf8(out).unwrap().lines().skip(1).collect::<Vec<_>>().join(", ")
 }
 

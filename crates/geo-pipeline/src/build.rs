@@ -1,10 +1,11 @@
 //! The main job: documents in, knowledge graph out.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 
-use geo_core::{Corpus, Document, Labelled, Progress, Run, Tagger};
+use geo_core::{Corpus, Document, Progress, Run, Tagger};
 use geo_kg::Graph;
 
+use crate::earlier::{combine, keep_given, merge_with_earlier};
 use crate::folder::Contents;
 use crate::{Domain, Error, Folder, Result, Training};
 
@@ -95,66 +96,6 @@ pub fn build(
     let (documents, added) = combine(earlier, corpus, &outdated);
     let graph = folder.write(&lock, Contents { schema, documents }, Some(domain.name()))?;
     Ok(Built { graph, added, kept: untagged.iter().filter(|&&untagged| !untagged).count() })
-}
-
-/// Gives each paper that an earlier build had from another export the fields of both. Returns the
-/// fingerprint that each such earlier paper has now.
-fn merge_with_earlier(documents: &mut [Document], earlier: &[Document]) -> HashMap<u64, u64> {
-    let mut outdated = HashMap::new();
-    if earlier.is_empty() {
-        return outdated;
-    }
-    let firsts = geo_corpus::same_papers(earlier.iter().chain(&*documents));
-    for (document, &first) in documents.iter_mut().zip(&firsts[earlier.len()..]) {
-        let Some(known) = earlier.get(first).filter(|_| !document.is_labelled()) else { continue };
-        if known.labelled == Some(Labelled::Given) {
-            document.clone_from(known);
-        } else if let Some(merged) = geo_corpus::merge_papers(known, document) {
-            outdated.insert(known.fingerprint(), merged.fingerprint());
-            *document = merged;
-        }
-    }
-    outdated
-}
-
-/// All documents, each new one in the place of any that it replaces.
-fn combine(earlier: Vec<Document>, coming: Corpus, outdated: &HashMap<u64, u64>) -> (Vec<Document>, Added) {
-    let (mut all, mut places, mut added) = (Vec::new(), HashMap::new(), Added::default());
-    for (document, is_new) in
-        earlier.into_iter().map(|known| (known, false)).chain(coming.into_iter().map(|new| (new, true)))
-    {
-        let own = document.fingerprint();
-        let key = outdated.get(&own).filter(|_| !is_new).copied().unwrap_or(own);
-        let (place, was_new) = places.entry(key).or_insert((all.len(), false));
-        let count = match (all.get_mut(*place), std::mem::replace(was_new, is_new)) {
-            (Some(known), was_new) => {
-                *known = document;
-                if was_new { &mut added.repeated } else { &mut added.replaced }
-            }
-            (None, _) => {
-                all.push(document);
-                &mut added.new
-            }
-        };
-        *count += usize::from(is_new);
-    }
-    (all, added)
-}
-
-/// Marks the documents whose entities are not to be replaced: those that came with theirs, now or
-/// in an earlier build.
-fn keep_given(documents: &mut [Document], earlier: &[Document]) {
-    let given = earlier.iter().filter(|document| document.labelled == Some(Labelled::Given));
-    let given: HashMap<u64, &Document> = given.map(|document| (document.fingerprint(), document)).collect();
-    for document in documents {
-        if document.is_labelled() {
-            document.labelled = Some(Labelled::Given);
-        } else if let Some(&earlier) = given.get(&document.fingerprint()) {
-            let meta = std::mem::take(&mut document.meta);
-            *document = earlier.clone();
-            document.meta = meta;
-        }
-    }
 }
 
 fn tag(

@@ -16,6 +16,7 @@ const MEMORY: &str = "memorise";
 const MOSTLY_MEMORY: f64 = 90.0;
 /// Labels that one dictionary reproduces with this F1, over this many entities, came from one.
 const DICTIONARY_MADE: f64 = 98.0;
+const NAMES_RECUR: f64 = 70.0;
 const LEAST_TO_JUDGE: usize = 50;
 
 /// One division of the data, with one seed.
@@ -132,7 +133,8 @@ pub fn compare(
             let training = Training { arch: Some(arch), seed: trial.seed, ..training.clone() };
             let model = training
                 .run(&trial.train, Run { dev: trial.dev.as_ref(), report: Some(watch), ..Run::default() })?;
-            let run = RunReport { f1: 0.0, seconds: started.elapsed().as_secs_f64(), curve };
+            let run =
+                RunReport { seed: trial.seed, f1: 0.0, seconds: started.elapsed().as_secs_f64(), curve };
             tally.score(&*model, &trial.test, &unseen, run)?;
         }
     }
@@ -155,12 +157,29 @@ fn warnings(trials: &[Trial], memory: &ModelReport) -> Result<Vec<String>> {
     let entities = || test.iter().flat_map(Document::annotations);
     let weak =
         2 * entities().filter(|entity| entity.origin == Some(Origin::Weak)).count() > entities().count();
-    // CoNLL keeps no origin, but people never label every occurrence of every name.
+    // CoNLL keeps no origin, but people never label every occurrence of every name. That tells only
+    // where names recur.
     let all_names: Vec<Term> =
         names(train.iter().chain(test.iter())).into_values().map(|(term, _)| term).collect();
     let matched = Dictionary::new(&all_names)?.evaluate(test)?.overall;
-    if weak || (matched.gold >= LEAST_TO_JUDGE && matched.f1() >= DICTIONARY_MADE) {
+    let is_matched = matched.gold >= LEAST_TO_JUDGE && matched.f1() >= DICTIONARY_MADE;
+    if weak || is_matched && memory.overall.f1 >= NAMES_RECUR {
         warnings.push("the test labels are just what a dictionary or patterns give, so these scores measure agreement with those".to_owned());
+    } else if trials
+        .iter()
+        .flat_map(|trial| trial.test.iter())
+        .flat_map(Document::annotations)
+        .any(|entity| entity.score.is_some())
+    {
+        warnings.push("some test labels are a model's, so these scores measure agreement with it".to_owned());
+    }
+    let known = train.labels();
+    let untaught: Vec<_> = test.labels().into_iter().filter(|label| !known.contains(label)).collect();
+    if !untaught.is_empty() {
+        warnings.push(format!(
+            "types that the test set has and training lacks, which no model can find: {}",
+            untaught.join(", ")
+        ));
     }
     if memory.overall.f1 >= MOSTLY_MEMORY {
         let f1 = memory.overall.f1;

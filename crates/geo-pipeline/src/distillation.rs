@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use geo_core::{Annotation, Corpus, Document, Labelled, Model, Run, Stopping};
+use geo_core::{Annotation, Corpus, Document, Labelled, Model, Stopping};
 use rayon::prelude::*;
 
-use crate::{Result, Training};
+use crate::Result;
 
 /// An entity is possible if one of a sentence's likeliest readings has it.
 const READINGS: usize = 16;
@@ -26,25 +26,6 @@ pub fn teach<'a>(teacher: &dyn Model, documents: impl IntoIterator<Item = &'a mu
         document.labelled = Some(Labelled::Possible);
         Ok(document.set_entities(distinct.into_values().collect())?)
     })
-}
-
-/// Whether `document` needs a teacher. A CoNLL sentence of nothing but `O` does not.
-pub fn is_raw(document: &Document) -> bool {
-    !document.is_labelled() && document.structure().tokens.is_empty()
-}
-
-/// Trains a student on `corpus`, after `teacher` has labelled the documents that have no labels.
-///
-/// # Errors
-/// If the teacher fails, or as [`Training::run`].
-pub fn distill(
-    teacher: &dyn Model,
-    mut corpus: Corpus,
-    student: &Training,
-    run: Run,
-) -> Result<Box<dyn Model>> {
-    teach(teacher, corpus.iter_mut().filter(|document| is_raw(document)))?;
-    student.run(&corpus, run)
 }
 
 /// A teacher's guesses cannot score an epoch.

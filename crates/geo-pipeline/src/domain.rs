@@ -1,14 +1,13 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use geo_core::{Case, Dictionary, Document, MatchOrder, Term, fold};
+use geo_core::{Case, Dictionary, Document, Language, MatchOrder, Term, as_word, fold, singular};
 use geo_corpus::{Grammar, Patterns};
 use geo_kg::survey::Surveyor;
 use geo_kg::{EntityType, Link, Ontology, Schema};
 use serde::Deserialize;
 
 use crate::domain_files::Files;
-use crate::language::Language;
 use crate::ready::LazyModel;
 use crate::{DomainTagger, Error, Result};
 
@@ -99,12 +98,16 @@ impl Domain {
         self.terms_of(&self.layers)
     }
 
-    fn terms_of(&self, layers: &[Files]) -> Result<Vec<Term>> {
+    fn listed_terms(&self, layers: &[Files]) -> Result<Vec<Term>> {
         let mut terms = Vec::new();
         for (path, text) in read_all(layers, "terms")? {
             terms.extend(self.adopt(geo_corpus::parse_terms(&path, &text)?));
         }
-        let schema = self.typed_schema()?;
+        Ok(terms)
+    }
+
+    fn terms_of(&self, layers: &[Files]) -> Result<Vec<Term>> {
+        let (mut terms, schema) = (self.listed_terms(layers)?, self.typed_schema()?);
         for label in schema.types.keys().filter(|&label| !self.manifest.classes.contains_key(label)) {
             for name in schema.concepts(label).into_iter().flat_map(|(_, names)| names) {
                 terms.extend(
@@ -126,7 +129,14 @@ impl Domain {
     fn patterns_of(&self, layers: &[Files]) -> Result<Patterns> {
         let grammars =
             read_all(layers, "patterns")?.into_iter().map(|(path, text)| Grammar::parse(path, &text));
-        Ok(Patterns::new(&grammars.collect::<Result<Vec<_>, _>>()?, &self.labels(), &self.terms_of(layers)?)?)
+        let mut terms = self.terms_of(layers)?;
+        // Built-in lists give the plurals that they want, and a place has none.
+        let own: Vec<_> = layers.iter().filter(|files| !files.is_built_in()).cloned().collect();
+        let is_place =
+            |term: &Term| self.manifest.types.iter().any(|kind| kind.places && kind.label == term.label);
+        let common = self.listed_terms(&own)?.into_iter().filter(|term| !is_place(term));
+        terms.extend(common.filter_map(|term| Some(Term::new(geo_core::plural(&term.text)?, term.label))));
+        Ok(Patterns::new(&grammars.collect::<Result<Vec<_>, _>>()?, &self.labels(), &terms)?)
     }
 
     /// Its best tagger that needs no training: its models, each for the documents in its language.
@@ -135,16 +145,14 @@ impl Domain {
     /// # Errors
     /// As [`Domain::patterns`].
     pub fn tagger(&self) -> Result<DomainTagger> {
-        let models = [(Language::Chinese, "zh"), (Language::English, "en")].into_iter().filter_map(
-            |(language, code)| {
-                let (depth, file) = self
-                    .layers
-                    .iter()
-                    .enumerate()
-                    .find_map(|(depth, files)| Some((depth, files.model(code)?)))?;
-                Some((depth, LazyModel { language, file, loaded: Default::default() }))
-            },
-        );
+        let models = [Language::Chinese, Language::English].into_iter().filter_map(|language| {
+            let (depth, file) = self
+                .layers
+                .iter()
+                .enumerate()
+                .find_map(|(depth, files)| Some((depth, files.model(language.code())?)))?;
+            Some((depth, LazyModel { language, file, loaded: Default::default() }))
+        });
         let (depths, models): (Vec<_>, Vec<_>) = models.unzip();
         let ruled = &self.layers[..depths.into_iter().min().unwrap_or(self.layers.len())];
         let patterns = (!ruled.is_empty()).then(|| self.patterns_of(ruled)).transpose()?;
@@ -245,11 +253,17 @@ impl Domain {
         Ok(Dictionary::with_rules(terms, case, priority)?)
     }
 
-    /// Gives a type typed as `Method` the domain's own spelling.
+    /// Gives a type typed as `Method`, or by its heading, the domain's own spelling.
     fn adopt(&self, mut terms: Vec<Term>) -> Vec<Term> {
-        let known: Vec<_> = self.manifest.types.iter().map(|kind| (fold(&kind.label), &kind.label)).collect();
+        let key = |name: &str| singular(&as_word(name)).into_owned();
+        let headed = self.manifest.types.iter().flat_map(|kind| {
+            kind.heading.iter().flat_map(|names| [&names.zh, &names.en]).map(move |name| (name, kind))
+        });
+        let known: Vec<_> = headed.map(|(name, kind)| (key(name), &kind.label)).collect();
+        let known: Vec<_> =
+            self.manifest.types.iter().map(|kind| (key(&kind.label), &kind.label)).chain(known).collect();
         for term in &mut terms {
-            let typed = fold(&term.label);
+            let typed = key(&term.label);
             if let Some((_, label)) = known.iter().find(|(folded, _)| *folded == typed) {
                 term.label.clone_from(label);
             }

@@ -35,7 +35,10 @@ impl Files {
     pub fn name(&self) -> PathBuf {
         match self {
             Self::BuiltIn(domain) => domain.path().to_owned(),
-            Self::Folder(domain) => domain.canonicalize().unwrap_or_else(|_| domain.clone()),
+            Self::Folder(domain) => std::path::absolute(domain)
+                .ok()
+                .filter(|whole| whole.exists())
+                .unwrap_or_else(|| domain.clone()),
         }
     }
 
@@ -86,7 +89,10 @@ impl Files {
             Self::Folder(domain) if !domain.join(name).exists() => Ok(Vec::new()),
             Self::Folder(domain) => {
                 let read = |path: PathBuf| Ok((path.clone(), geo_corpus::read_text(&path)?));
-                geo_corpus::files(&domain.join(name))?.into_iter().map(read).collect()
+                match geo_corpus::files(&domain.join(name)) {
+                    Err(geo_corpus::Error::Empty { .. }) => Ok(Vec::new()),
+                    files => files?.into_iter().map(read).collect(),
+                }
             }
         }
     }

@@ -1,11 +1,13 @@
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
-use geo_core::{Corpus, Document, fold, write_whole};
+use geo_core::{Corpus, Document, Labelled, excerpt, fold, one_line, write_whole};
+use geo_corpus::Reader;
 use geo_kg::survey::Surveyor;
 use geo_kg::{Graph, Schema};
 
+use crate::earlier::have_same_entities;
 use crate::{Error, Result, name_table};
 
 const DOMAIN: &str = ".domain";
@@ -24,13 +26,40 @@ pub(crate) struct Contents {
 #[derive(Clone, Debug)]
 pub struct Folder(PathBuf);
 
+fn has_second_page(graph: &Graph) -> bool {
+    graph.schema().surveys
+        && graph.entity_types().into_iter().any(|kind| !graph.schema().is_element(kind.name()))
+}
+
 fn pages(graph: &Graph) -> Result<Vec<String>> {
     if !graph.schema().surveys {
         return Ok(vec![geo_view::explorer(graph)]);
     }
     let cards = geo_view::cards(&Surveyor::new(graph.schema())?.sites(graph.papers()));
-    let has_others = graph.entity_types().into_iter().any(|kind| !graph.schema().is_element(kind.name()));
-    Ok([cards].into_iter().chain(has_others.then(|| geo_view::explorer(graph))).collect())
+    Ok([cards].into_iter().chain(has_second_page(graph).then(|| geo_view::explorer(graph))).collect())
+}
+
+/// The fingerprint of the one paper that goes by `name`.
+fn paper_named(papers: &[Document], name: &str) -> Result<u64> {
+    let key = |name: &str| fold(name.split_once("doi.org/").map_or(name, |(_, doi)| doi));
+    let wanted = key(name);
+    let is_named = |paper: &&Document| {
+        let names =
+            [Some(&*paper.id), paper.meta.doi.as_deref(), paper.meta.title.as_deref(), paper.meta.file()];
+        names.into_iter().flatten().any(|own| key(own) == wanted)
+            || u64::from_str_radix(name, 16) == Ok(paper.fingerprint())
+    };
+    let named: BTreeMap<_, _> =
+        papers.iter().filter(is_named).map(|paper| (paper.fingerprint(), paper)).collect();
+    let listed = named
+        .iter()
+        .take(10)
+        .map(|(key, paper)| format!("\n  {key:016x}  {}", one_line(&excerpt(paper.text()))));
+    match named.keys().collect::<Vec<_>>()[..] {
+        [&only] => Ok(only),
+        [] => Err(Error::NoPaper { name: name.to_owned() }),
+        _ => Err(Error::SeveralPapers { name: name.to_owned(), candidates: listed.collect() }),
+    }
 }
 
 impl Folder {
@@ -69,22 +98,6 @@ impl Folder {
         self.0.join("model.geokg")
     }
 
-    /// Whether `file` is one that a build wrote, in any folder.
-    pub fn is_output(file: &Path) -> bool {
-        let folder = Self::new(file.parent().unwrap_or(file));
-        [
-            folder.page(),
-            folder.second_page(),
-            folder.documents(),
-            folder.graph(),
-            folder.names(),
-            folder.model(),
-        ]
-        .iter()
-        .any(|own| own == file)
-            && folder.graph().exists()
-    }
-
     /// The domain that it was last built with, if it was.
     pub fn domain(&self) -> Option<PathBuf> {
         fs::read_to_string(self.0.join(DOMAIN)).ok().map(PathBuf::from)
@@ -102,26 +115,19 @@ impl Folder {
         Some(self.graph()).filter(|path| path.exists()).ok_or_else(|| Error::NoGraph { path: self.0.clone() })
     }
 
-    /// Removes the papers that have one of `names` as their id, DOI or title. Returns the graph.
+    /// Removes the paper that has each of `names` as its id, DOI, title, file name or node's id.
+    /// Returns the graph.
     ///
     /// # Errors
-    /// If a name fits no paper, in which case nothing changes; or as [`build`](crate::build()).
+    /// If a name fits no paper or several, in which case nothing changes; or as [`build`](crate::build()).
     pub fn remove(&self, names: &[String]) -> Result<Graph> {
         self.existing_graph()?;
         let (lock, mut contents) = self.open(&[])?;
-        for name in names {
-            let (count, key) = (contents.documents.len(), fold(name));
-            let is_named = |paper: &Document| {
-                [Some(&paper.id), paper.meta.doi.as_ref(), paper.meta.title.as_ref()]
-                    .into_iter()
-                    .flatten()
-                    .any(|own| fold(own) == key)
-            };
-            contents.documents.retain(|paper| !is_named(paper));
-            if contents.documents.len() == count {
-                return Err(Error::NoPaper { name: name.clone() });
-            }
-        }
+        let unwanted = names
+            .iter()
+            .map(|name| paper_named(&contents.documents, name))
+            .collect::<Result<HashSet<_>>>()?;
+        contents.documents.retain(|paper| !unwanted.contains(&paper.fingerprint()));
         self.write(&lock, contents, None)
     }
 
@@ -130,10 +136,17 @@ impl Folder {
     /// # Errors
     /// If one has no graph, or as [`build`](crate::build()).
     pub fn merge(&self, others: &[Self]) -> Result<Graph> {
-        let mut graphs = others.iter().map(Self::load).collect::<Result<Vec<_>>>()?;
+        let corrected = |folder: &Self| {
+            let (mut schema, papers) = folder.load()?.into_parts();
+            if folder.names().exists() {
+                folder.read_corrections(&mut schema, &papers, &[])?;
+            }
+            Ok((schema, papers))
+        };
+        let mut parts = others.iter().map(corrected).collect::<Result<Vec<_>>>()?;
         let (lock, Contents { schema, documents }) = self.open(&[])?;
-        graphs.push(Graph::new(schema, documents)?);
-        let graph = Graph::merge(graphs)?;
+        parts.push((schema, documents));
+        let graph = Graph::merge(parts)?;
         self.save(
             &lock,
             &graph,
@@ -153,13 +166,27 @@ impl Folder {
         let lock = locked.map_err(geo_core::Error::writing(&self.0))?;
 
         let written = fs::metadata(self.documents()).is_ok_and(|file| file.len() > 0);
-        let mut documents = if written { geo_corpus::read(self.documents())? } else { Corpus::default() };
+        let mut documents = if written {
+            Reader { is_trusted: true, ..Reader::default() }.read(&self.documents())?
+        } else {
+            Corpus::default()
+        };
         let mut schema = Schema::default();
         if self.graph().exists() {
-            let listed: HashSet<u64> = documents.iter().map(Document::fingerprint).collect();
             let papers;
             (schema, papers) = self.load()?.into_parts();
-            documents.extend(papers.into_iter().filter(|paper| !listed.contains(&paper.fingerprint())));
+            let mut unlisted: BTreeMap<_, _> =
+                papers.into_iter().map(|paper| (paper.fingerprint(), paper)).collect();
+            for document in documents.iter_mut() {
+                // What a user has edited must outlast the next tagging.
+                if unlisted
+                    .remove(&document.fingerprint())
+                    .is_some_and(|paper| !have_same_entities(&paper, document))
+                {
+                    document.labelled = Some(Labelled::Given);
+                }
+            }
+            documents.extend(unlisted.into_values());
         } else if documents.iter().any(|document| document.labelled.is_none()) {
             return Err(Error::ForeignFile { path: self.documents() });
         } else if let Some(path) =
@@ -167,10 +194,26 @@ impl Folder {
         {
             return Err(Error::ForeignFile { path });
         }
-        let known = schema.types.keys().chain(schema.corrections.keys().map(|(label, _)| label));
-        let labels: BTreeSet<_> = labels.iter().chain(known).cloned().chain(documents.labels()).collect();
-        schema.corrections = name_table::read(&self.names(), &Vec::from_iter(labels))?;
+        self.read_corrections(&mut schema, &documents, labels)?;
         Ok((lock, Contents { schema, documents: documents.into_iter().collect() }))
+    }
+
+    fn read_corrections(&self, schema: &mut Schema, papers: &[Document], coming: &[String]) -> Result<()> {
+        let known = schema.types.keys().chain(schema.corrections.keys().map(|(label, _)| label));
+        let given = papers.iter().flat_map(Document::annotations).map(|entity| &entity.label);
+        let labels: BTreeSet<_> = coming.iter().chain(known).chain(given).collect();
+        schema.corrections = name_table::read(&self.names(), &Vec::from_iter(labels.into_iter().cloned()))?;
+        Ok(())
+    }
+
+    /// Derives its graph anew, with the corrections in its files. Returns the graph.
+    ///
+    /// # Errors
+    /// If it has no graph, or as [`build`](crate::build()).
+    pub fn rebuild(&self) -> Result<Graph> {
+        self.existing_graph()?;
+        let (lock, contents) = self.open(&[])?;
+        self.write(&lock, contents, None)
     }
 
     pub(crate) fn write(
@@ -196,11 +239,26 @@ impl Folder {
         papers: impl IntoIterator<Item = &'a Document>,
         domain: Option<&Path>,
     ) -> Result<()> {
+        let second_page = self.second_page();
+        let is_foreign = second_page.exists() && !geo_corpus::is_result(&second_page);
+        if is_foreign && has_second_page(graph) {
+            return Err(Error::ForeignFile { path: second_page });
+        }
+        // Excel locks the table while it shows it, and that must be known before anything changes.
+        if self.names().exists() {
+            File::options()
+                .append(true)
+                .open(self.names())
+                .map_err(geo_core::Error::writing(&self.names()))?;
+        }
         write_whole(&self.documents(), |out| geo_corpus::write_jsonl(out, papers))?;
         let (saved, pages) = rayon::join(|| graph.save(self.graph()), || pages(graph));
         saved?;
         for (path, page) in [self.page(), self.second_page()].iter().zip(pages?) {
             write_whole(path, |out| out.write_all(page.as_bytes()))?;
+        }
+        if second_page.exists() && !is_foreign && !has_second_page(graph) {
+            fs::remove_file(&second_page).map_err(geo_core::Error::writing(&second_page))?;
         }
         if let Some(domain) = domain {
             write_whole(&self.0.join(DOMAIN), |out| write!(out, "{}", domain.display()))?;

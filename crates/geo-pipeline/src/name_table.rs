@@ -61,11 +61,10 @@ pub(crate) fn write(path: &Path, graph: &Graph) -> Result<()> {
     all.sort_by_key(|ranked| std::cmp::Reverse(ranked.papers));
     let nodes = all.into_iter().map(|geo_kg::Ranked { node, papers }| {
         let (papers, spellings) = (papers.to_string(), graph.spellings(node.id).join(" / "));
-        [node.both_names()[language], node.kind.name(), "", &papers, &spellings].map(str::to_owned)
+        [language.pick(node.both_names()), node.kind.name(), "", &papers, &spellings].map(str::to_owned)
     });
     Ok(write_whole(path, |out| {
-        // Without this mark, Excel takes the file for the system's own encoding.
-        out.write_all("\u{FEFF}".as_bytes())?;
+        out.write_all(geo_core::BYTE_ORDER_MARK)?;
         geo_corpus::write_rows(out, b',', HEADER, corrected.chain(nodes))
     })?)
 }

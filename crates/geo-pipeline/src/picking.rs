@@ -21,7 +21,7 @@ pub fn pick(
     done: &[Document],
     count: usize,
 ) -> Result<Vec<Document>> {
-    let key = |sentence: &Document| fold(sentence.text()).replace(' ', "");
+    let key = |sentence: &Document| geo_core::sentence_key(sentence.text());
     let mut seen: HashSet<String> =
         done.iter().flat_map(Document::by_sentence).map(|sentence| key(&sentence)).collect();
     let mut sentences = Vec::new();

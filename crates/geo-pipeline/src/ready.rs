@@ -2,14 +2,13 @@
 
 use std::sync::{Mutex, OnceLock, PoisonError};
 
-use geo_core::{Annotation, Document, Result, Tagger};
+use geo_core::{Annotation, Document, Language, Result, Tagger};
 use geo_corpus::Patterns;
 use geo_kg::survey::Surveyor;
 use geo_seq_models::Network;
 use rayon::prelude::*;
 
 use crate::domain_files::ModelFile;
-use crate::language::{Language, language};
 
 /// A model is loaded when the first text in its language comes.
 pub(crate) struct LazyModel {
@@ -83,8 +82,8 @@ fn passages(document: &Document, whole: Language) -> Vec<(Language, usize, Docum
     const TELLING: usize = 60;
     let text = document.text();
     let of = |sentence: geo_core::Span| {
-        let own =
-            language(&text[sentence]).filter(|&own| own == Language::Chinese || sentence.len() >= TELLING);
+        let own = Language::of(&text[sentence])
+            .filter(|&own| own == Language::Chinese || sentence.len() >= TELLING);
         (own.unwrap_or(whole), sentence)
     };
     let is_mixed = !text.is_ascii() && document.structure().tokens.is_empty();
@@ -126,20 +125,24 @@ impl DomainTagger {
             Some(patterns) => patterns.find_all(documents)?,
             None => vec![Vec::new(); documents.len()],
         };
-        if let Some(model) = &self.chosen {
-            for (ruled, entities) in found.iter_mut().zip(model.find_all(documents)?) {
-                let free: Vec<_> = entities.into_iter().filter(|entity| is_free(entity, ruled)).collect();
-                ruled.extend(free);
-                ruled.sort_by_key(|entity| entity.span);
-            }
+        let learnt = match &self.chosen {
+            Some(model) => model.find_all(documents)?,
+            None if self.models.is_empty() => return Ok(found),
+            None => self.find_by_language(documents)?,
+        };
+        for (ruled, mut learnt) in found.iter_mut().zip(learnt) {
+            learnt.retain(|entity| is_free(entity, ruled));
+            ruled.extend(learnt);
+            ruled.sort_by_key(|entity| entity.span);
         }
-        if self.models.is_empty() {
-            return Ok(found);
-        }
+        Ok(found)
+    }
+
+    fn find_by_language(&self, documents: &[Document]) -> Result<Vec<Vec<Annotation>>> {
         let has_model = |wanted: &Language| self.models.iter().any(|model| model.language == *wanted);
         let cut = documents
             .par_iter()
-            .map(|document| Some(passages(document, language(document.text()).filter(has_model)?)));
+            .map(|document| Some(passages(document, Language::of(document.text()).filter(has_model)?)));
         let mut waiting = Vec::new();
         for (index, passages) in cut.collect::<Vec<_>>().into_iter().enumerate() {
             match passages {
@@ -149,7 +152,7 @@ impl DomainTagger {
                 None => self.pass_over(&documents[index]),
             }
         }
-        let ruled = found.clone();
+        let mut found = vec![Vec::new(); documents.len()];
         for model in &self.models {
             let (places, passages): (Vec<_>, Vec<_>) =
                 waiting.extract_if(.., |(own, _)| *own == model.language).map(|(_, passage)| passage).unzip();
@@ -158,10 +161,9 @@ impl DomainTagger {
                 let moved = entities
                     .into_iter()
                     .map(|entity| Annotation { span: entity.span.shifted(start), ..entity });
-                found[index].extend(moved.filter(|entity| is_free(entity, &ruled[index])));
+                found[index].extend(moved);
             }
         }
-        found.iter_mut().for_each(|entities| entities.sort_by_key(|entity| entity.span));
         Ok(found)
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use geo_core::{Corpus, Document, Lexicon, Model, Run, Stopping, Trainer};
 use geo_embed::Vectors;
-use geo_seq_models::{Device, Frozen, Input, Preset, Source, Unit};
+use geo_seq_models::{Device, Preset};
 
 use crate::distillation::stopping;
 use crate::models::Loaded;
@@ -67,71 +67,11 @@ impl Training {
         Self { arch: Some(arch), ..Self::default() }
     }
 
-    /// Finds out before any long job whether it can train each of `archs`, or else its own, and
-    /// whether every setting applies to one of them.
-    ///
-    /// # Errors
-    /// If not, or if `base` cannot be loaded.
-    pub fn check(&self, archs: &[Arch]) -> Result<()> {
-        geo_core::Error::require(
-            self.min_confidence.is_none_or(|least| (0.0..=1.0).contains(&least)),
-            "min_confidence",
-            "from 0 to 1",
-        )?;
-        let archs = if archs.is_empty() { self.arch.as_slice() } else { archs };
-        let usual = |&arch: &Arch| match arch {
-            Arch::Network(preset) => Some(self.preset_config(preset)),
-            Arch::Crf => None,
-        };
-        let networks: Vec<_> = match self.load_base()? {
-            Some(Loaded::Network(network)) => vec![network.config()],
-            Some(Loaded::Crf(_)) => Vec::new(),
-            None => archs.iter().filter_map(usual).collect(),
-        };
-        if !networks.is_empty() && !cfg!(feature = "torch") {
-            return Err(Error::NeedsTorch { what: "training a network".into() });
-        }
-        let any = |test: fn(&Input) -> bool| {
-            networks.iter().flat_map(|network| &network.architecture.inputs).any(test)
-        };
-        let (fresh, neural) = (self.base.is_none(), !networks.is_empty());
-        let bert = networks.iter().any(|network| network.architecture.has_bert());
-        let tunes_bert = bert
-            && (self.frozen_layers.is_some()
-                || networks.iter().any(|network| network.bert.frozen != Frozen::All));
-        let pretrains = any(|input| matches!(input, Input::Pretrained(..) | Input::Optional(..)));
-        let word_sets = any(|input| matches!(input, Input::Learnt(Source::Words(..), _)));
-        let by_words = networks.iter().any(|network| network.architecture.unit == Unit::Word);
-        let settings = [
-            ("--paper", self.paper, fresh),
-            ("--int8", self.int8, neural),
-            ("--batch-size", self.batch_size.is_some(), neural),
-            ("--device cuda", self.device == Device::Cuda, neural),
-            ("--bigrams", self.bigrams, fresh && neural),
-            ("--bert", self.bert.is_some(), fresh && bert),
-            ("--freeze", self.frozen_layers.is_some(), bert),
-            ("--bert-learning-rate, without --freeze,", self.bert_learning_rate.is_some(), tunes_bert),
-            (
-                "--lexicon",
-                self.lexicon.is_some(),
-                fresh
-                    && (word_sets
-                        || by_words
-                        || any(|input| matches!(input, Input::Learnt(Source::Terms, _)))
-                        || archs.contains(&Arch::Crf)),
-            ),
-            ("--raw", !self.raw_text.is_empty(), fresh && (pretrains || word_sets)),
-            ("--vectors", self.vectors.is_some(), fresh && pretrains),
-        ];
-        let unused = settings.into_iter().find(|&(_, given, applies)| given && !applies);
-        unused.map_or(Ok(()), |(setting, ..)| Err(Error::UnusedSetting { setting }))
-    }
-
-    fn preset_config(&self, preset: Preset) -> geo_seq_models::TrainConfig {
+    pub(crate) fn preset_config(&self, preset: Preset) -> geo_seq_models::TrainConfig {
         if self.paper { preset.paper_config() } else { preset.config() }
     }
 
-    fn load_base(&self) -> Result<Option<Loaded>> {
+    pub(crate) fn load_base(&self) -> Result<Option<Loaded>> {
         let Some(path) = &self.base else { return Ok(None) };
         let base = Loaded::new(path)?;
         match self.arch.filter(|&arch| !base.is(arch)) {
@@ -208,7 +148,7 @@ impl Training {
             ..usual
         };
         config.bert.model.clone_from(&self.bert);
-        config.bert.frozen = self.frozen_layers.map_or(config.bert.frozen, Frozen::Lowest);
+        config.bert.frozen = self.frozen_layers.map_or(config.bert.frozen, geo_seq_models::Frozen::Lowest);
         config.bert.learning_rate = self.bert_learning_rate.unwrap_or(config.bert.learning_rate);
         if self.bigrams {
             config.architecture.add_bigrams();

@@ -69,11 +69,9 @@ impl Weak {
             return Ok(given);
         }
         let words = inside.into_iter().step_by(2).chain(outside).flat_map(|Term { text, label }| {
-            let plural =
-                text.ends_with(|c: char| c.is_ascii_lowercase() && c != 's').then(|| format!("{text}s"));
             [text.clone()]
                 .into_iter()
-                .chain(plural)
+                .chain(geo_core::plural(text))
                 .map(|text| Word { class: label.clone(), ..Word::new(text) })
         });
         Ok(Some(Lexicon::new(given.iter().flat_map(Lexicon::words).cloned().chain(words).collect())?))
@@ -109,7 +107,7 @@ fn sentences(corpus: &Corpus) -> Result<(Vec<Document>, Vec<Document>)> {
         return Ok((weak, corrected));
     }
     corrected.iter_mut().for_each(|sentence| sentence.labelled = Some(geo_core::Labelled::Given));
-    let key = |sentence: &Document| fold(sentence.text()).replace(' ', "");
+    let key = |sentence: &Document| geo_core::sentence_key(sentence.text());
     let done: HashSet<_> = corrected.iter().map(key).collect();
     weak.retain(|sentence| !done.contains(&key(sentence)));
 

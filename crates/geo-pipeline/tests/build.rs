@@ -163,7 +163,7 @@ fn the_drought_domain_finds_its_ontologys_terms_beside_the_models_names() {
     let types: Vec<_> = graph.papers()[0].entities().map(|entity| entity.label()).collect();
     assert_eq!(types, ["LOCATION", "INDEX", "DROUGHT_TYPE", "AFFECTED_BODY"]);
     assert_eq!(graph.find("SPI", None).unwrap(), graph.find("drought index", None).unwrap());
-    assert_eq!(graph.reason().problems(), []);
+    assert_eq!(graph.reason().unwrap().problems(), []);
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! Learning from a dictionary, from corrections and from a teacher.
 
 use geo_core::{Annotation, Corpus, Dictionary, Document, Labelled, Run, Tagger, Term};
-use geo_pipeline::{Arch, Training, Weak, distill, pick, teach};
+use geo_pipeline::{Arch, Training, Weak, pick, teach};
 
 /// Invented names that end alike.
 fn rocks() -> Vec<String> {
@@ -73,7 +73,9 @@ fn a_student_learns_from_raw_text_what_its_teacher_knows() {
         students.push(Training { int8: true, epochs: Some(6), ..Training::new("compact".parse().unwrap()) });
     }
     for student in students {
-        let student = distill(&*teacher, text(), &student, Run::default()).unwrap();
+        let mut taught = text();
+        teach(&*teacher, taught.iter_mut()).unwrap();
+        let student = student.run(&taught, Run::default()).unwrap();
         assert_eq!(student.evaluate(&labelled(1)).unwrap().overall.f1(), 100.0);
     }
 }

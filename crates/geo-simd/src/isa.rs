@@ -24,15 +24,14 @@ impl Isa {
 
     /// All of them, so that tests reach the code that older processors would run.
     pub fn all() -> Vec<Self> {
-        let mut levels = vec![Level::new(), Level::baseline()];
-        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-        levels.extend(
-            Level::new()
-                .as_avx2()
-                .map(fearless_simd::Simd::level)
-                .into_iter()
-                .chain(Level::new().as_sse4_2().map(fearless_simd::Simd::level)),
-        );
-        levels.into_iter().map(Self).collect()
+        let levels = [
+            Some(Level::new()),
+            Some(Level::baseline()),
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            Level::new().as_avx2().map(fearless_simd::Simd::level),
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            Level::new().as_sse4_2().map(fearless_simd::Simd::level),
+        ];
+        levels.into_iter().flatten().map(Self).collect()
     }
 }

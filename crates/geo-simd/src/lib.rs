@@ -1,14 +1,4 @@
-//! The numeric kernels of geokg. Each is written once over portable vectors, and runs with the
-//! best instructions that the processor has: AVX-512, AVX2, SSE or NEON.
-//!
-//! ```
-//! use geo_simd::{Isa, Linear, Precision};
-//!
-//! let layer = Linear::new(Isa::best(), Precision::Floats, &[1.0, 2.0, 3.0, 4.0], &[0.5, 0.5]);
-//! let mut output = vec![0.0; layer.stride()];
-//! layer.apply(&[1.0, 1.0], 2, &mut output);
-//! assert_eq!(output[..2], [3.5, 7.5]);
-//! ```
+#![doc = include_str!("../README.md")]
 
 mod adam;
 mod copies;

@@ -1,21 +1,13 @@
-//! The papers' table of models, as text and as a page.
+//! The scores and mistakes of models on the same data.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
+use std::ops::Add;
 
 use geo_core::Counts;
 use serde::Serialize;
 
-use crate::page::Page;
-use crate::side_by_side;
-
 /// A model's page shows at most this many mistakes.
 const MAX_MISTAKES: usize = 2000;
-
-const PAGE: Page = Page {
-    body: include_str!("../assets/comparison.html"),
-    style: include_str!("../assets/comparison.css"),
-    script: include_str!("../assets/comparison.js"),
-};
 
 /// Means over runs in percent, each with its sample standard deviation.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
@@ -35,10 +27,11 @@ impl Figures {
     /// Sums up the runs.
     pub fn of<'a>(runs: impl IntoIterator<Item = &'a Counts>) -> Self {
         let runs: Vec<&Counts> = runs.into_iter().collect();
+        // The sum of no floats would be -0.
         let [(precision, precision_sd), (recall, recall_sd), (f1, f1_sd)] =
             [Counts::precision, Counts::recall, Counts::f1].map(|figure| {
-                let mean = runs.iter().map(|run| figure(run)).sum::<f64>() / runs.len().max(1) as f64;
-                let squares: f64 = runs.iter().map(|run| (figure(run) - mean).powi(2)).sum();
+                let mean = runs.iter().map(|run| figure(run)).fold(0.0, f64::add) / runs.len().max(1) as f64;
+                let squares = runs.iter().map(|run| (figure(run) - mean).powi(2)).fold(0.0, f64::add);
                 (mean, (squares / (runs.len().max(2) - 1) as f64).sqrt())
             });
         Self {
@@ -65,6 +58,8 @@ pub struct CurvePoint {
 /// One model in one fold, with one seed.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct RunReport {
+    /// That of its training.
+    pub seed: u64,
     /// On the test part.
     pub f1: f64,
     /// How long it trained.
@@ -142,61 +137,4 @@ pub struct Comparison {
     pub unseen_share: f64,
     /// Reasons to doubt the scores.
     pub warnings: Vec<String>,
-}
-
-impl Comparison {
-    /// A page with the table, the learning curves and the mistakes in context.
-    pub fn page(&self) -> String {
-        PAGE.render(&(self, self.models.iter().map(|model| &model.mistakes).collect::<Vec<_>>()))
-    }
-
-    /// The tables as plain text: over all types, then by type.
-    pub fn table(&self) -> String {
-        let runs = self.models.first().map_or(0, |model| model.runs.len());
-        let cell = |mean: f64, sd: f64| {
-            if runs > 1 { format!("{mean:6.2} ±{sd:5.2}") } else { format!("{mean:6.2}") }
-        };
-        let cells = |of: &Figures| {
-            [cell(of.precision, of.precision_sd), cell(of.recall, of.recall_sd), cell(of.f1, of.f1_sd)]
-        };
-        let overall = self.models.iter().map(|model| {
-            let unseen = model.unseen_recall.map_or("     -".to_owned(), |recall| format!("{recall:6.2}"));
-            let seconds = model.runs.iter().map(|run| run.seconds).sum::<f64>() / runs as f64;
-            let rest = [unseen, format!("{:6.2}", model.token_f1), format!("{seconds:7.1}")];
-            [model.name.clone()].into_iter().chain(cells(&model.overall)).chain(rest).collect()
-        });
-        let labels: BTreeSet<&String> = self.models.iter().flat_map(|model| model.types.keys()).collect();
-        let by_type = labels.into_iter().flat_map(|label| {
-            self.models.iter().map(move |model| {
-                let figures = model.types.get(label).copied().unwrap_or_default();
-                [label.clone(), model.name.clone()]
-                    .into_iter()
-                    .chain(cells(&figures))
-                    .chain([figures.gold.to_string()])
-                    .collect()
-            })
-        });
-        let spread = if runs > 1 {
-            format!(", as the mean ± standard deviation of {runs} runs")
-        } else {
-            String::new()
-        };
-        format!(
-            "{}\n\n{}\n\nScores are by exact spans{spread}. `memorise` only looks up the training names.\n\
-            {:.0}% of the test entities have a name unseen in training.",
-            grid(
-                &["model", "precision", "recall", "F1", "unseen recall", "token F1", "seconds"],
-                overall.collect()
-            ),
-            grid(&["type", "model", "precision", "recall", "F1", "gold in all runs"], by_type.collect()),
-            self.unseen_share,
-        )
-    }
-}
-
-fn grid(headings: &[&str], rows: Vec<Vec<String>>) -> String {
-    let column = |(index, heading): (usize, &&str)| {
-        (heading.to_string(), rows.iter().map(|row| row[index].clone()).collect())
-    };
-    side_by_side(&headings.iter().enumerate().map(column).collect::<Vec<_>>())
 }

@@ -71,7 +71,7 @@ struct Data<'a> {
 /// One file that works offline, in Chinese and English: rankings, trends, a matrix, a network and
 /// the class tree, with the sentence behind every link.
 pub fn explorer(graph: &Graph) -> String {
-    let mut data = Data { language: ["zh", "en"][graph.language()], ..Data::default() };
+    let mut data = Data { language: graph.language().code(), ..Data::default() };
     let entities = data.add_entities(graph);
     let papers: HashMap<*const Document, usize> =
         graph.papers().iter().map(std::ptr::from_ref).zip(0..).collect();

@@ -1,8 +1,9 @@
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use anyhow::Result;
 use geo_core::Tagger;
-use geo_kg::Filter;
+use geo_kg::{Filter, Graph};
 use geo_pipeline::{Arch, Built, Event, Folder, Source, load_model_on, read_townships};
 use serde_json::json;
 
@@ -10,12 +11,13 @@ use super::options::{DomainOption, TermOptions, warn_of_languages};
 use super::training::{TrainingOptions, arch_parser};
 use crate::input::{Inputs, LOG};
 use crate::output::report;
-use crate::progress::Steps;
+use crate::progress::{Steps, note};
 
 /// Build a knowledge graph and its page from papers, or add papers to one
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  geokg build export.txt -o out\n  geokg build papers.jsonl -o out --terms seeds.tsv --train multi-bigru-crf"
+    after_help = "Examples:\n  geokg build export.txt -o out\n  geokg build papers.jsonl -o out --terms seeds.tsv --train multi-bigru-crf\n  geokg build -o out    (applies the corrections in out/)",
+mut_arg("paths", |inputs| inputs.required(false))
 )]
 pub struct Build {
     #[command(flatten)]
@@ -45,6 +47,9 @@ pub struct Build {
 
 impl Build {
     pub fn run(mut self) -> Result<()> {
+        if self.inputs.paths.is_empty() {
+            return self.rebuild();
+        }
         let training = self.training.training(self.train)?;
         let device = training.device;
         anyhow::ensure!(
@@ -93,7 +98,18 @@ impl Build {
         self.report(&std::mem::ManuallyDrop::new(built), &folder)
     }
 
+    fn rebuild(&self) -> Result<()> {
+        let sources = [&self.domain.domain, &self.model, &self.terms.terms, &self.townships];
+        anyhow::ensure!(
+            self.train.is_none() && sources.iter().all(|source| source.is_none()),
+            "with no input, build only applies corrections\nhint: name the papers to tag them anew"
+        );
+        let folder = Folder::new(&self.output);
+        self.report(&Built { graph: folder.rebuild()?, added: Default::default(), kept: 0 }, &folder)
+    }
+
     fn report(&self, Built { graph, added, kept }: &Built, folder: &Folder) -> Result<()> {
+        warn_of_versions(graph);
         let (papers, entities, relations) = (
             graph.papers().len(),
             graph.entity_types(),
@@ -114,8 +130,10 @@ impl Build {
         let (mut counts, language) = (serde_json::Map::new(), graph.language());
         for kind in entities {
             let (label, top) = (kind.name(), graph.top(kind, &Filter::default()));
-            let (count, top): (_, Vec<_>) =
-                (top.len(), top.iter().take(3).map(|ranked| ranked.node.both_names()[language]).collect());
+            let (count, top): (_, Vec<_>) = (
+                top.len(),
+                top.iter().take(3).map(|ranked| language.pick(ranked.node.both_names())).collect(),
+            );
             // No report names a survey's parts and values by themselves.
             if count == 0 {
                 continue;
@@ -128,5 +146,23 @@ impl Build {
             "entities": counts, "relations": relations, "page": page, "input": LOG.summary(),
         });
         report(self.json, &value, &format!("{text}Open {page}"))
+    }
+}
+
+/// Two reports under one file name may be a corrected one and its old self, or two from two folders.
+fn warn_of_versions(graph: &Graph) {
+    let mut reports = BTreeMap::<_, Vec<&str>>::new();
+    for paper in graph.papers().iter().filter(|paper| paper.meta.file().is_some()) {
+        reports
+            .entry((paper.meta.file().unwrap_or_default(), &paper.meta.title))
+            .or_default()
+            .push(&paper.id);
+    }
+    for ((file, _), ids) in reports.into_iter().filter(|(_, ids)| ids.len() > 1).take(3) {
+        note(format_args!(
+            "warning: the graph has {} texts from a file called {file}\nhint: if one is outdated, take it out with `geokg graph remove`; their ids are {}",
+            ids.len(),
+            ids[..ids.len().min(5)].join(", ")
+        ));
     }
 }

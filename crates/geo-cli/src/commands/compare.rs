@@ -1,14 +1,21 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use geo_core::Corpus;
-
 use geo_pipeline::{Arch, Trial};
 
-use super::training::{TrainingOptions, arch_parser, check_corpus, counting_from, overlaps};
+use super::training::{TrainingOptions, check_corpus, counting_from, overlaps};
 use crate::input::{Files, Inputs, keep_apart};
 use crate::output::report;
 use crate::progress::{Steps, note};
+
+type Archs = Vec<Arch>;
+
+fn archs_parser() -> impl TypedValueParser<Value = Archs> {
+    let names = PossibleValuesParser::new(Arch::all().map(Arch::name).chain(["all"]));
+    names.map(|name| name.parse().map_or_else(|_| Arch::all().collect(), |arch| vec![arch]))
+}
 
 /// Train several kinds of model on one corpus, and score them side by side
 #[derive(clap::Args)]
@@ -18,9 +25,9 @@ use crate::progress::{Steps, note};
 pub struct Compare {
     #[command(flatten)]
     inputs: Inputs,
-    /// The kinds of model, with commas between
-    #[arg(long, value_parser = arch_parser(), value_delimiter = ',', ignore_case = true, required = true)]
-    arch: Vec<Arch>,
+    /// The kinds of model, with commas between, or all of them
+    #[arg(long, value_parser = archs_parser(), value_delimiter = ',', ignore_case = true, required = true)]
+    arch: Vec<Archs>,
     /// Cross-validate in this many folds
     #[arg(long, value_name = "K", default_value_t = 5, value_parser = clap::value_parser!(u8).range(2..=100))]
     folds: u8,
@@ -47,14 +54,14 @@ pub struct Compare {
 }
 
 impl Compare {
-    pub fn run(mut self) -> Result<()> {
-        let files = self.inputs.every_file()?;
+    pub fn run(self) -> Result<()> {
+        let files = self.inputs.files()?;
         let inputs = files.paths.iter().chain(&self.dev).chain(&self.test).chain(self.training.paths());
         keep_apart(inputs, self.output.as_deref())?;
         self.output.as_deref().map(geo_core::check_writable).transpose()?;
-        self.arch = distinct(self.arch);
+        let archs = distinct(self.arch.concat());
         let training = self.training.training(None)?;
-        training.check(&self.arch)?;
+        training.check(&archs)?;
 
         let (corpus, divisions) = self.divisions(&files, training.seed)?;
         let shared =
@@ -67,7 +74,7 @@ impl Compare {
 
         let mut steps = Steps::new();
         let mut comparison =
-            geo_pipeline::compare(&self.arch, &training, &trials, &mut |index, arch, progress| {
+            geo_pipeline::compare(&archs, &training, &trials, &mut |index, arch, progress| {
                 steps.epoch(
                     &format!("Run {} of {}, {}", index + 1, trials.len(), arch.name()),
                     progress,
@@ -77,12 +84,11 @@ impl Compare {
         drop(steps);
         comparison.warnings.iter().for_each(|warning| note(format_args!("warning: {warning}")));
         comparison.warnings.extend(findings.iter().map(ToString::to_string));
-        report(self.json, &serde_json::to_value(&comparison)?, &comparison.table())?;
         if let Some(path) = &self.output {
             geo_core::write_whole(path, |out| out.write_all(comparison.page().as_bytes()))?;
             note(format_args!("Wrote {}", path.display()));
         }
-        Ok(())
+        report(self.json, &serde_json::to_value(&comparison)?, &comparison.table())
     }
 
     /// The corpus to check, and the ways to divide the data.

@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use geo_pipeline::{Arch, is_raw, load_model_on, teach};
+use geo_pipeline::{Arch, load_model_on, teach};
 
 use super::run::RunOptions;
 use super::training::{TrainingOptions, arch_parser};
@@ -33,7 +33,7 @@ pub struct Distill {
 
 impl Distill {
     pub fn run(self) -> Result<()> {
-        let files = self.inputs.every_file()?;
+        let files = self.inputs.files()?;
         self.run.check(files.paths.iter().chain([&self.teacher]).chain(self.training.paths()))?;
         let training = self.training.training(Some(self.arch))?;
         training.check(&[])?;
@@ -43,7 +43,7 @@ impl Distill {
         );
         let (teacher, mut corpus) = (load_model_on(&self.teacher, training.device)?, files.corpus()?);
 
-        let mut raw: Vec<_> = corpus.iter_mut().filter(|document| is_raw(document)).collect();
+        let mut raw: Vec<_> = corpus.iter_mut().filter(|document| document.is_raw()).collect();
         let (total, bytes) = (raw.len(), raw.iter().map(|document| document.text().len()).sum::<usize>());
         let (size, mut steps) =
             ((STEP * rayon::current_num_threads() * total).div_ceil(bytes.max(1)).max(1), Steps::new());

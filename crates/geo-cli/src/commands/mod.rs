@@ -1,5 +1,6 @@
 mod build;
 mod compare;
+mod completions;
 mod convert;
 mod distill;
 mod embed;
@@ -35,6 +36,7 @@ pub enum Command {
     Ontology(ontology::OntologyCommand),
     #[command(subcommand)]
     Graph(graph::GraphCommand),
+    Completions(completions::Completions),
 }
 
 impl Command {
@@ -54,6 +56,7 @@ impl Command {
             Self::Ontology(command) => command.run(),
             Self::Graph(command) => command.run(),
             Self::Embed(command) => command.run(),
+            Self::Completions(command) => command.run(),
         }
     }
 }

@@ -11,6 +11,7 @@ use crate::sparql::Sparql;
 
 /// Check, convert, query or add to an ontology
 #[derive(clap::Subcommand)]
+#[command(after_help = "Example:\n  geokg ontology check drought")]
 pub enum OntologyCommand {
     /// Count its parts, and report cycles and violations
     #[command(after_help = "Example:\n  geokg ontology check hazards.owl")]
@@ -41,7 +42,7 @@ pub enum OntologyCommand {
     },
     /// Ask in SPARQL, with the inferred facts
     #[command(
-        after_help = "Example:\n  geokg ontology query drought 'SELECT ?c { ?c rdfs:subClassOf drought:Measure }'"
+        after_help = "Example:\n  geokg ontology query drought \"SELECT ?c { ?c rdfs:subClassOf drought:Measure }\""
     )]
     Query {
         #[command(flatten)]
@@ -110,7 +111,7 @@ impl OntologyCommand {
     pub fn run(self) -> Result<()> {
         match self {
             Self::Check { source, strict, json } => {
-                let found = source.load()?.check();
+                let found = source.load()?.check()?;
                 report(json, &serde_json::to_value(&found)?, found.to_string().trim_end())?;
                 ensure!(!strict || found.problems.is_empty(), "the ontology has problems");
                 Ok(())
@@ -124,12 +125,12 @@ impl OntologyCommand {
                     None => path.map_or(Syntax::Turtle, Syntax::of_path),
                 };
                 let mut text = Vec::new();
-                if inferred { ontology.with_inferred() } else { ontology }.write(&mut text, syntax)?;
+                if inferred { ontology.with_inferred()? } else { ontology }.write(&mut text, syntax)?;
                 write_to(path, |out| Ok(out.write_all(&text)?))
             }
-            Self::Query { source, sparql } => sparql.answer(|| Ok(source.load()?.reason([]))),
+            Self::Query { source, sparql } => sparql.answer(|| Ok(source.load()?.reason([])?)),
             Self::Learn { inputs, domain } => {
-                let count = Domain::learn(&domain, &inputs.every_file()?.labelled()?)?;
+                let count = Domain::learn(&domain, &inputs.files()?.labelled()?)?;
                 write_to(None, |out| Ok(writeln!(out, "New instances in {}: {count}", domain.display())?))
             }
             Self::Explain { source, fact } => explain(&source.load()?, &fact),
@@ -148,7 +149,7 @@ fn explain(ontology: &Ontology, names: &[String]) -> Result<()> {
     let fact = Triple::new(term(&names[0])?, term(&names[1])?, term(&names[2])?);
     let language = if names.iter().any(|name| name.contains(geo_core::is_unspaced)) { "zh" } else { "en" };
     let proof = ontology
-        .reason([])
+        .reason([])?
         .with_language(language)
         .explain(&fact)
         .context("that is not stated, and does not follow")?;

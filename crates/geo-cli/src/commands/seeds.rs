@@ -52,8 +52,7 @@ impl Seeds {
                 return Ok(writeln!(out, "{}", seeds.into_iter().map(row).collect::<Value>())?);
             }
             if path.is_some() {
-                // Without this mark, Excel takes the file for the system's own encoding.
-                out.write_all("\u{FEFF}".as_bytes())?;
+                out.write_all(geo_core::BYTE_ORDER_MARK)?;
             }
             let csv = path
                 .and_then(|path| path.extension())

@@ -42,7 +42,7 @@ pub struct Train {
 
 impl Train {
     pub fn run(self) -> Result<()> {
-        let files = self.inputs.every_file()?;
+        let files = self.inputs.files()?;
         self.run.check(
             files.paths.iter().chain(&self.corrected).chain(&self.terms.terms).chain(self.training.paths()),
         )?;

@@ -23,6 +23,7 @@ impl Scratch {
     }
 
     pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
         fs::write(self.path(name), contents).unwrap();
     }
 
@@ -56,6 +57,14 @@ impl Scratch {
 
     pub fn json(&self, arguments: &[&str]) -> serde_json::Value {
         self.run(arguments).parse().unwrap()
+    }
+
+    /// What a command that succeeds says on standard error.
+    pub fn notes(&self, arguments: &[&str]) -> String {
+        let output = self.output(arguments, "");
+        let notes = String::from_utf8(output.stderr).unwrap();
+        assert!(output.status.success(), "{arguments:?}: {notes}");
+        notes
     }
 
     /// The message of a command that fails without a panic.

@@ -11,11 +11,17 @@ use super::losses::{Losses, Part};
 use super::offsets::{Link, Mark, Offsets, Unit, annotate};
 use crate::{Error, Log, Result, read_text};
 
+/// The other file of a pair, whose extension is in the case of this one's.
+fn partner(file: &Path, extension: &str) -> PathBuf {
+    let is_upper = file.extension().is_some_and(|own| own.to_ascii_uppercase() == own);
+    file.with_extension(if is_upper { extension.to_uppercase() } else { extension.to_owned() })
+}
+
 /// The text that `file` annotates, if it is an `.ann` file.
 pub(crate) fn text_beside(file: &Path) -> Option<PathBuf> {
     file.extension()
         .is_some_and(|extension| extension.eq_ignore_ascii_case("ann"))
-        .then(|| file.with_extension("txt"))
+        .then(|| partner(file, "txt"))
 }
 
 fn mark(id: &str, rest: &str) -> Option<Mark> {
@@ -45,9 +51,11 @@ fn link(rest: &str) -> Option<Link> {
 pub(crate) fn read(file: &Path, log: &Log) -> Result<Option<Document>> {
     let (text, path) = match text_beside(file) {
         Some(text) => (text, file.to_owned()),
-        None => (file.to_owned(), file.with_extension("ann")),
+        None => (file.to_owned(), partner(file, "ann")),
     };
-    if text.extension().is_none_or(|extension| extension != "txt") || (text == file && !path.exists()) {
+    if text.extension().is_none_or(|extension| !extension.eq_ignore_ascii_case("txt"))
+        || (text == file && !path.exists())
+    {
         return Ok(None);
     }
     let (mut marks, mut links) = (Vec::new(), Vec::new());
@@ -90,6 +98,13 @@ fn file_name(id: &str, taken: &mut HashSet<String>) -> String {
         id.chars().take(60).map(|c| if c.is_alphanumeric() || "-_.".contains(c) { c } else { '_' }).collect();
     let mut name =
         Some(safe.trim_start_matches('.')).filter(|name| !name.is_empty()).unwrap_or("_").to_owned();
+    // Windows keeps these for devices, whatever follows the dot.
+    let stem = name.split('.').next().unwrap_or_default().to_lowercase();
+    if ["con", "prn", "aux", "nul", "com", "lpt"]
+        .contains(&stem.strip_suffix(char::is_numeric).unwrap_or(&stem))
+    {
+        name.insert(0, '_');
+    }
     while !taken.insert(name.to_lowercase()) {
         name = format!("{name}-{}", taken.len());
     }

@@ -19,6 +19,9 @@ pub(super) fn recognise(fields: &Map<String, Value>) -> bool {
 pub(super) fn read(mut fields: Map<String, Value>) -> Result<Document, Fault> {
     let labels: Labels<String> = serde_json::from_value(fields.remove("label").unwrap_or_default())
         .map_err(|error| Fault { finding: format!("in \"label\": {error}"), hint: FIELDS })?;
+    let mut document = record::to_document(fields)?;
+    let surfaces = labels.values().flatten();
+    record::check_nesting(document.text(), surfaces.map(|(surface, places)| surface.len() * places.len()))?;
     let mut marks = Vec::new();
     for (label, surfaces) in labels {
         for (surface, [start, last]) in
@@ -33,7 +36,6 @@ pub(super) fn read(mut fields: Map<String, Value>) -> Result<Document, Fault> {
         }
     }
     marks.sort_by_key(|mark| mark.ranges[0]);
-    let mut document = record::to_document(fields)?;
     annotate(&mut document, &marks, Vec::new(), &[Unit::CodePoint]).map(|()| document)
 }
 

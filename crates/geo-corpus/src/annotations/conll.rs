@@ -131,12 +131,13 @@ struct Draft {
 impl Parser<'_> {
     fn document(&mut self) -> Result<Option<Document>> {
         let mut draft = Draft::default();
-        let mut sentence = Vec::new();
+        let (mut sentence, mut bytes) = (Vec::new(), 0);
         while let Some((number, text)) = self.lines.next_line()? {
             let line = Line {
                 number,
                 text: without_number(text).filter(|_| self.dialect.numbered).unwrap_or(text).to_owned(),
             };
+            bytes += line.text.len();
             let starts_document = line.text.starts_with(DOCUMENT_START);
             let blank = line.text.trim().is_empty();
             if starts_document || blank {
@@ -148,6 +149,9 @@ impl Parser<'_> {
                 }
             } else if !(sentence.is_empty() && is_comment(&line.text)) {
                 sentence.push(line);
+                crate::limits::TOKENS
+                    .check(sentence.len() + draft.structure.tokens.len(), &self.lines.path)?;
+                crate::limits::TEXT.check(bytes, &self.lines.path)?;
             }
         }
         self.add_sentence(&sentence, &mut draft)?;

@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 use geo_core::{Annotation, Document, Labelled, Relation, Span, excerpt};
 
-use crate::record::{FIELDS, Fault};
+use crate::record::{FIELDS, Fault, check_nesting};
 
 const HINT: &str = "the text may have changed since it was annotated; offsets count its characters from 0";
 
@@ -92,6 +92,13 @@ pub(super) fn annotate(
     units: &[Unit],
 ) -> Result<(), Fault> {
     let text = document.text();
+    check_nesting(
+        text,
+        marks
+            .iter()
+            .flat_map(|mark| &mark.ranges)
+            .map(|[start, end]| text.len().min(*end).saturating_sub(*start)),
+    )?;
     let mut counts: Vec<_> = units.iter().map(|&unit| Offsets::new(text, unit)).collect();
     counts.sort_by_cached_key(|offsets| {
         marks.iter().filter(|mark| mark.place(text, offsets).is_none()).count()

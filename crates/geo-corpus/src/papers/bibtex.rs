@@ -10,8 +10,14 @@ use crate::lines::Lines;
 use crate::reader::{Records, records};
 use crate::{Error, Log};
 
-/// A macro is a journal's name or a month. A longer one could double at each line.
-const LONGEST_MACRO: usize = 1000;
+/// Macros are journals' names and months. Without a limit they could double at each line.
+const MOST_EXPANDED: usize = 10_000;
+
+struct Macros {
+    values: HashMap<String, String>,
+    /// The bytes that they have given the entry at hand.
+    expanded: usize,
+}
 
 /// An entry's type, and what follows its opening bracket.
 fn opening(text: &str) -> Option<(&str, &str)> {
@@ -49,8 +55,8 @@ fn outside_braces(text: &str, is_end: impl Fn(&[u8]) -> bool) -> Option<usize> {
     None
 }
 
-/// Takes pieces joined by `#`. `None` if one is never closed.
-fn take_value(rest: &mut &str, macros: &HashMap<String, String>) -> Option<String> {
+/// Takes pieces joined by `#`. `None` if one is never closed, or macros pass their limit.
+fn take_value(rest: &mut &str, macros: &mut Macros) -> Option<String> {
     let mut value = String::new();
     loop {
         *rest = rest.trim_start();
@@ -62,7 +68,11 @@ fn take_value(rest: &mut &str, macros: &HashMap<String, String>) -> Option<Strin
         } else {
             let word;
             (word, *rest) = rest.split_at(rest.find([',', '#', '}', ')', '\n']).unwrap_or(rest.len()));
-            value.push_str(macros.get(&word.trim().to_lowercase()).map_or(word.trim(), String::as_str));
+            let meaning = macros.values.get(&word.trim().to_lowercase());
+            macros.expanded += meaning.map_or(0, String::len);
+            value.push_str(
+                (macros.expanded <= MOST_EXPANDED).then(|| meaning.map_or(word.trim(), String::as_str))?,
+            );
         }
         let Some(next) = rest.trim_start().strip_prefix('#') else { return Some(value) };
         *rest = next;
@@ -70,7 +80,7 @@ fn take_value(rest: &mut &str, macros: &HashMap<String, String>) -> Option<Strin
 }
 
 /// Each field's name and value, or `None` if the entry is cut short.
-fn fields<'a>(mut rest: &'a str, macros: &HashMap<String, String>) -> Option<Vec<(&'a str, String)>> {
+fn fields<'a>(mut rest: &'a str, macros: &mut Macros) -> Option<Vec<(&'a str, String)>> {
     let mut fields = Vec::new();
     loop {
         let end = rest.find(['=', '}'])?;
@@ -91,7 +101,7 @@ fn add(draft: &mut Draft, name: &str, value: &str) {
     let slot = slot_named(name).filter(|(field, _)| {
         !matches!(field, Field::Id | Field::Text) && !name.eq_ignore_ascii_case("source")
     });
-    let unwrapped = |text: &str| latex::plain(text).split_whitespace().collect::<Vec<_>>().join(" ");
+    let unwrapped = |text: &str| geo_core::one_line(&latex::plain(text));
     match slot {
         Some((Field::Authors, _)) => {
             let mut rest = value;
@@ -116,7 +126,7 @@ fn add(draft: &mut Draft, name: &str, value: &str) {
 }
 
 pub(crate) fn read(mut lines: Lines<'_>, log: Log) -> Records<'_> {
-    let mut macros = HashMap::default();
+    let mut macros = Macros { values: HashMap::default(), expanded: 0 };
     let entry = |text: &str, last: bool| {
         let end = next_entry(text).or(last.then_some(text.len()))?;
         Some((text[..end].to_owned(), end))
@@ -129,13 +139,22 @@ pub(crate) fn read(mut lines: Lines<'_>, log: Log) -> Records<'_> {
             if kind == "comment" || kind == "preamble" {
                 continue;
             }
-            let fields = fields(body, &macros).ok_or_else(|| {
-                let hint = "close its braces, or export the file again";
-                Error::malformed(&lines.path, line, "the entry that starts here never ends", hint)
+            macros.expanded = 0;
+            let fields = fields(body, &mut macros).ok_or_else(|| {
+                let (finding, hint) = match macros.expanded {
+                    0..=MOST_EXPANDED => (
+                        "the entry that starts here never ends",
+                        "close its braces, or export the file again",
+                    ),
+                    _ => (
+                        "macros give this entry over 10,000 bytes, which is the limit",
+                        "write the values out",
+                    ),
+                };
+                Error::malformed(&lines.path, line, finding, hint)
             })?;
             if kind == "string" {
-                let short = fields.into_iter().filter(|(_, value)| value.len() <= LONGEST_MACRO);
-                macros.extend(short.map(|(name, value)| (name.to_lowercase(), value)));
+                macros.values.extend(fields.into_iter().map(|(name, value)| (name.to_lowercase(), value)));
                 continue;
             }
             let mut draft = Draft::at(line);

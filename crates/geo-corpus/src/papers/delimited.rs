@@ -1,7 +1,11 @@
 //! CSV and TSV files of papers.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
+
 use super::Field;
-use super::sheet::{self, Header, REACH};
+use super::sheet::{self, Header, REACH, Row};
 use crate::lines::Lines;
 use crate::reader::Records;
 use crate::table::{SEPARATORS, split_row};
@@ -43,9 +47,31 @@ pub(crate) fn likeliest_separator(head: &[&str]) -> char {
 
 pub(crate) fn read<'a>(reader: &Reader, mut lines: Lines<'a>, separator: char) -> Result<Records<'a>> {
     let path = lines.path.clone();
-    sheet::read(
-        reader,
-        &path,
-        std::iter::from_fn(move || lines.take(|text, last| split_row(text, separator, last)).transpose()),
-    )
+    let rows =
+        std::iter::from_fn(move || lines.take(|text, last| split_row(text, separator, last)).transpose());
+    if reader.whole_tables && separator == ';' {
+        return sheet::read(
+            reader,
+            &path,
+            with_decimal_points(rows.collect::<Result<_>>()?).into_iter().map(Ok),
+        );
+    }
+    sheet::read(reader, &path, rows)
+}
+
+/// Excel parts cells by semicolons where the decimal mark is a comma. One number that can only be
+/// read so settles `1.200` and `1,250` too.
+fn with_decimal_points(mut rows: Vec<Row>) -> Vec<Row> {
+    static NUMBER: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"^-?(?:[0-9]+|[0-9]{1,3}(?:\.[0-9]{3})+)(,[0-9]+)?$").expect("a valid pattern")
+    });
+    let is_telling = |cell: &String| {
+        NUMBER.captures(cell).and_then(|number| number.get(1)).is_some_and(|decimals| decimals.len() != 4)
+    };
+    if rows.iter().flat_map(|(_, cells)| cells).any(is_telling) {
+        for cell in rows.iter_mut().flat_map(|(_, cells)| cells).filter(|cell| NUMBER.is_match(cell)) {
+            *cell = cell.replace('.', "").replace(',', ".");
+        }
+    }
+    rows
 }

@@ -53,6 +53,10 @@ impl Draft {
         Self { line, ..Self::default() }
     }
 
+    pub fn size(&self) -> usize {
+        self.paper.0.iter().map(String::len).sum()
+    }
+
     /// Takes a value, unless the field has a better one. A tag of no field closes the one before.
     pub fn add(&mut self, slot: Option<Slot>, value: &str) {
         self.open = None;
@@ -124,6 +128,7 @@ impl Draft {
 
 /// The DOI in a value or a link, or nothing.
 fn doi(value: &str) -> String {
+    let value = &value[..value.floor_char_boundary(2048)];
     let is_doi = |rest: &&str| {
         rest[3..].bytes().take_while(u8::is_ascii_digit).count() > 0 && rest.contains(['/', '%'])
     };
@@ -133,7 +138,7 @@ fn doi(value: &str) -> String {
     let Some(rest) = starts.find_map(|(at, _)| value[at..].split_whitespace().next().filter(is_doi)) else {
         return String::new();
     };
-    let is_query = value[..value.len() - rest.len()].contains('?');
+    let is_query = value[..geo_core::Span::of(rest, value).start].contains('?');
     let rest = if is_query { rest.split('&').next().unwrap_or(rest) } else { rest };
     rest.trim_end_matches(['.', ';', ',']).replace("%2F", "/").replace("%2f", "/")
 }

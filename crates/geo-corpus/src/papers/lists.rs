@@ -46,7 +46,8 @@ fn distinct<'a>(items: impl IntoIterator<Item = &'a str>) -> String {
 fn chinese_items(item: &str) -> Vec<&str> {
     let parts = item.split(COMMAS).flat_map(|part| {
         let beside_chinese = |&at: &usize| {
-            part[..at].ends_with(is_unspaced) || part[at..].trim_start().starts_with(is_unspaced)
+            !part[..at].ends_with(char::is_whitespace)
+                && (part[..at].ends_with(is_unspaced) || part[at..].trim_start().starts_with(is_unspaced))
         };
         let spaces = part.match_indices(char::is_whitespace).map(|(at, _)| at).filter(beside_chinese);
         let cuts: Vec<_> = [0].into_iter().chain(spaces).chain([part.len()]).collect();

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use foldhash::HashSet;
 use geo_core::{Document, excerpt};
 
 use super::Field;
@@ -9,13 +10,16 @@ use super::dialects::WEB_OF_SCIENCE;
 use super::draft::Draft;
 use super::field::{Slot, slot_named, squeezed};
 use crate::reader::{Record, Records, records};
-use crate::{Error, Reader, Result};
+use crate::{Error, Reader, Result, limits};
 
 /// A row's number and cells.
 pub(super) type Row = (usize, Vec<String>);
 
 /// The header is among this many rows.
 pub(super) const REACH: usize = 30;
+const LONGEST_HEADING: usize = 200;
+/// How the heading of a column of sites ends.
+const SITES: [&str; 5] = ["名称", "点名", "灾害点", "隐患点", "沟名"];
 /// Columns that mark a database's export, whose dozens of others nobody asked for.
 const ACCESSIONS: &[&str] = &["ut", "utuniquewosid", "eid", "pmid", "openurllink", "srcdatabase来源库"];
 
@@ -29,8 +33,10 @@ impl Header {
     /// `None` unless a cell names a column of text, and every one of `named` is there.
     pub fn new(cells: &[String], named: &[(Field, String)]) -> Option<Self> {
         let cells = &cells[..=cells.iter().rposition(|cell| !cell.is_empty())?];
-        let keys: Vec<_> =
-            cells.iter().map(|cell| if cell.len() < 200 { squeezed(cell) } else { String::new() }).collect();
+        let keys: Vec<_> = cells
+            .iter()
+            .map(|cell| if cell.len() < LONGEST_HEADING { squeezed(cell) } else { String::new() })
+            .collect();
         let has = |key: &str| keys.iter().any(|own| own == key);
         let tagged = has("ti") && (has("ab") || has("au") || has("pt"));
         let chosen = |key: &String| {
@@ -52,7 +58,11 @@ impl Header {
                 .take_if(|&mut (field, rank)| field == Field::Text && (rank >= plain || Some(rank) != best))
         });
         let complete = named.iter().all(|(_, name)| has(&squeezed(name)));
-        let others = if ACCESSIONS.iter().any(|key| has(key)) { Vec::new() } else { cells.to_vec() };
+        let others = if ACCESSIONS.iter().any(|key| has(key)) {
+            Vec::new()
+        } else {
+            cells.iter().map(|cell| cell[..cell.floor_char_boundary(LONGEST_HEADING)].to_owned()).collect()
+        };
         (complete && slots.iter().flatten().any(|(field, _)| field.has_text()))
             .then_some(Self { slots, others })
     }
@@ -92,6 +102,9 @@ pub(super) fn read<'a>(
     path: &Path,
     rows: impl Iterator<Item = Result<Row>> + 'a,
 ) -> Result<Records<'a>> {
+    let name = path.to_owned();
+    let rows =
+        rows.map(move |row| row.and_then(|row| limits::COLUMNS.check(row.1.len(), &name).map(|()| row)));
     let mut rows =
         rows.filter(|row| !row.as_ref().is_ok_and(|(_, cells)| cells.iter().all(String::is_empty)));
     let top: Vec<Row> = rows.by_ref().take(REACH).collect::<Result<_>>()?;
@@ -102,8 +115,11 @@ pub(super) fn read<'a>(
         .filter_map(|(index, (_, cells))| Some((index, Header::new(cells, &reader.columns)?)));
     // A title above the header may be a field's name too.
     let best = headers.max_by_key(|(_, header)| header.known().min(2));
-    let has_prose = |(_, header): &(_, Header)| {
+    let has_prose = |(index, header): &(usize, Header)| {
+        // Beside a column of sites, a description is only one of their cells.
+        let names_sites = top[*index].1.iter().any(|cell| SITES.iter().any(|end| cell.ends_with(end)));
         header.slots.iter().flatten().any(|slot| matches!(slot.0, Field::Text | Field::Abstract))
+            && (!names_sites || !reader.columns.is_empty() || header.is_of_papers())
     };
     if reader.whole_tables && !top.is_empty() && !best.as_ref().is_some_and(has_prose) {
         let rows = top.into_iter().map(Ok).chain(rows).map(|row| row.map(|(_, cells)| cells));
@@ -113,19 +129,20 @@ pub(super) fn read<'a>(
         return Err(no_header(path, &top, &reader.columns));
     };
     let mut heading = top[index].1.clone();
+    let mut headings: HashSet<String> = heading.iter().cloned().collect();
     let (mut rows, path, reader) =
         (top.into_iter().skip(index + 1).map(Ok).chain(rows), path.to_owned(), reader.clone());
     Ok(records(move || {
         while let Some((number, cells)) = rows.next().transpose()? {
             // CNKI starts a new header for each kind of document.
             let may_head = cells.iter().all(|cell| cell.len() < 100)
-                && cells.iter().filter(|cell| heading.contains(cell) && !cell.is_empty()).count() > 0;
+                && cells.iter().any(|cell| !cell.is_empty() && headings.contains(cell));
             if let Some(next) = may_head
                 .then(|| Header::new(&cells, &reader.columns))
                 .flatten()
                 .filter(|next| next.known() > 1 || cells == heading)
             {
-                (header, heading) = (next, cells);
+                (header, headings, heading) = (next, cells.iter().cloned().collect(), cells);
                 continue;
             }
             if cells.len() > heading.len() && cells[heading.len()..].iter().any(|cell| !cell.is_empty()) {
@@ -170,6 +187,9 @@ pub(crate) fn in_page<'a>(
     page: &Document,
     is_table: bool,
 ) -> Result<Option<Records<'a>>> {
+    let spans = page.structure().tables.iter().flat_map(|table| &table.rows).flatten().flatten();
+    let tabled: usize = spans.map(|span| span.len()).sum();
+    limits::CELL_BYTES.check(tabled, path)?;
     let cells = |row: &Vec<_>| {
         row.iter()
             .map(|cell: &Option<geo_core::Span>| cell.map_or("", |span| &page.text()[span]).to_owned())
@@ -177,7 +197,7 @@ pub(crate) fn in_page<'a>(
     };
     let rows: Vec<Row> =
         (1..).zip(page.structure().tables.iter().flat_map(|table| &table.rows).map(cells)).collect();
-    let tabled: usize = rows.iter().flat_map(|(_, cells)| cells).map(String::len).sum();
+
     let is_header = |(_, cells): &Row| {
         Header::new(cells, &reader.columns)
             .is_some_and(|header| header.is_of_papers() || !reader.columns.is_empty())

@@ -6,9 +6,9 @@ use super::Field;
 use super::dialects::{DIALECTS, Dialect};
 use super::draft::Draft;
 use super::field::Slot;
-use crate::Log;
 use crate::lines::Lines;
 use crate::reader::{Records, records};
+use crate::{Log, limits};
 
 /// Providers put notes before the first record, but not many.
 const REACH: usize = 60;
@@ -46,9 +46,18 @@ pub(crate) fn recognise(head: &[&str]) -> Option<&'static Dialect> {
 pub(crate) fn read<'a>(mut lines: Lines<'a>, dialect: &'static Dialect, log: Log) -> Records<'a> {
     let (path, mut slots) = (lines.path.clone(), HashMap::<String, Option<Slot>>::default());
     let (mut draft, mut marked, mut first, mut title) = (None::<Draft>, false, None, None);
+    let mut has_ends = false;
     records(move || {
         loop {
+            limits::TEXT.check(draft.as_ref().map_or(0, Draft::size), &path)?;
             let Some((number, line)) = lines.next_line()? else {
+                if let Some(last) = draft.as_ref().filter(|_| has_ends) {
+                    log.note(
+                        "records with no ER line, as in a file that is cut short",
+                        &path,
+                        Some(last.line),
+                    );
+                }
                 return Ok(draft.take().and_then(|last| last.finish(dialect.itemised, &path, &log)));
             };
             let Some((tag, value)) = (dialect.split)(line) else {
@@ -62,6 +71,7 @@ pub(crate) fn read<'a>(mut lines: Lines<'a>, dialect: &'static Dialect, log: Log
             });
             let is_opener = dialect.openers.contains(&tag);
             marked |= is_opener;
+            has_ends |= tag == "ER";
             first = first.or(slot);
             // With no tag to open it, a record starts as the first did, or at a second title.
             let recurs = !marked && slot.is_some() && title.is_some() && (slot == first || slot == title);

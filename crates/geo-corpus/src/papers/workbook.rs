@@ -6,15 +6,15 @@ use std::io::{Cursor, Write};
 use std::path::Path;
 use std::sync::LazyLock;
 
-use calamine::{Data, Reader as _, Sheets, open_workbook_auto_from_rs};
+use calamine::{Data, Reader as _, Sheets, Xls, XlsError, XlsOptions, open_workbook_auto_from_rs};
 use regex::{Captures, Regex};
 use zip::write::{SimpleFileOptions, ZipWriter};
 
 use super::sheet::{self, Row};
+use crate::archive::Archive;
 use crate::reader::Records;
-use crate::source::Archive;
 use crate::typography::Script;
-use crate::{Error, Reader, Result};
+use crate::{Error, Reader, Result, limits};
 
 static SCRIPTED_RUN: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r#"(<vertAlign val="(super|sub)script" ?/>(?:<[^t/][^>]*>)*</rPr><t[^>]*>)([^<]*)"#)
@@ -73,43 +73,82 @@ fn text(cell: &Data) -> String {
     }
 }
 
-/// The rows that have anything. An XLSX sheet is read by cells, since one stray cell far out would
-/// make its whole range enormous.
-fn rows(workbook: &mut Sheets<Cursor<&[u8]>>, name: &str) -> Result<Vec<Row>, calamine::Error> {
+/// The rows that have anything, unless their cells pass the limit on `bytes`. Where it can be, a
+/// sheet is read by cells, since one stray cell far out would make its whole range enormous.
+fn rows(
+    workbook: &mut Sheets<Cursor<&[u8]>>,
+    name: &str,
+    bytes: &mut usize,
+) -> Result<Vec<Row>, calamine::Error> {
     let mut rows = Vec::<Row>::new();
-    let mut add = |row: usize, column: usize, value: &Data| {
-        if *value != Data::Empty && column < 1 << 10 {
-            rows.extend(rows.last().is_none_or(|last| last.0 != row + 1).then(|| (row + 1, Vec::new())));
-            let cells = &mut rows.last_mut().expect("just added").1;
-            cells.resize(column, String::new());
-            cells.push(text(value));
+    let mut add = |(row, column): (u32, u32), value: &Data| {
+        let (number, column) = (row as usize + 1, column as usize);
+        if *value != Data::Empty {
+            rows.extend(rows.last().is_none_or(|last| last.0 != number).then(|| (number, Vec::new())));
+            let (cells, text) = (&mut rows.last_mut().expect("just added").1, text(value));
+            let length = cells.len().max(column.min(limits::COLUMNS.most) + 1);
+            *bytes += text.len() + size_of::<String>() * (1 + length - cells.len());
+            cells.resize(length, String::new());
+            cells[column.min(length - 1)] = text;
         }
+        *bytes <= limits::CELL_BYTES.most
     };
-    if let Sheets::Xlsx(workbook) = workbook {
-        let mut cells = workbook.worksheet_cells_reader(name)?;
-        while let Some(cell) = cells.next_cell()? {
-            let (row, column) = cell.get_position();
-            add(row as usize, column as usize, &cell.get_value().clone().into());
+    match workbook {
+        Sheets::Xlsx(workbook) => {
+            let mut cells = workbook.worksheet_cells_reader(name)?;
+            while cells
+                .next_cell()?
+                .is_some_and(|cell| add(cell.get_position(), &cell.get_value().clone().into()))
+            {}
         }
-    } else {
-        let range = workbook.worksheet_range(name)?;
-        let top = range.start().unwrap_or_default().0 as usize;
-        range.used_cells().for_each(|(row, column, value)| add(top + row, column, value));
+        Sheets::Xlsb(workbook) => {
+            let mut cells = workbook.worksheet_cells_reader(name)?;
+            while cells
+                .next_cell()?
+                .is_some_and(|cell| add(cell.get_position(), &cell.get_value().clone().into()))
+            {}
+        }
+        _ => {
+            let range = workbook.worksheet_range(name)?;
+            let top = range.start().unwrap_or_default().0;
+            range.used_cells().all(|(row, column, value)| add((top + row as u32, column as u32), value));
+        }
     }
     let width = rows.iter().map(|(_, cells)| cells.len()).max().unwrap_or_default();
     rows.iter_mut().take(sheet::REACH).for_each(|(_, cells)| cells.resize(width, String::new()));
+    *bytes += size_of::<String>() * width * rows.len().min(sheet::REACH);
     Ok(rows)
 }
 
-/// Reads every sheet that has a header.
-pub(crate) fn read<'a>(reader: &Reader, path: &Path, bytes: &[u8]) -> Result<Records<'a>> {
+fn no_workbook(path: &Path) -> Error {
     let hint = "open it, and save it as .xlsx or .docx without a password";
-    let mut workbook = open_workbook_auto_from_rs(Cursor::new(bytes))
-        .map_err(|_| Error::unreadable(path, "it is no workbook that geokg can open", hint))?;
+    Error::unreadable(path, "it is no workbook that geokg can open", hint)
+}
+
+/// Excel's format of before 2007.
+pub(crate) fn read_xls<'a>(reader: &Reader, path: &Path, bytes: &[u8]) -> Result<Records<'a>> {
+    let mut options = XlsOptions::default();
+    options.max_cells = limits::CELLS.most;
+    match Xls::new_with_options(Cursor::new(bytes), options) {
+        Ok(workbook) => sheets(reader, path, Sheets::Xls(workbook)),
+        Err(XlsError::CellLimitExceeded { .. }) => Err(limits::CELLS.passed(path)),
+        Err(_) => Err(no_workbook(path)),
+    }
+}
+
+/// The formats that are archives.
+pub(crate) fn read<'a>(reader: &Reader, path: &Path, bytes: &[u8]) -> Result<Records<'a>> {
+    sheets(reader, path, open_workbook_auto_from_rs(Cursor::new(bytes)).map_err(|_| no_workbook(path))?)
+}
+
+/// Reads every sheet that has a header.
+fn sheets<'a>(reader: &Reader, path: &Path, mut workbook: Sheets<Cursor<&[u8]>>) -> Result<Records<'a>> {
+    let mut bytes = 0;
     let (mut sheets, mut headless) = (Vec::new(), Vec::new());
     let names = workbook.sheets_metadata().iter().filter(|sheet| sheet.typ == calamine::SheetType::WorkSheet);
     for (number, name) in (1..).zip(names.map(|sheet| sheet.name.clone()).collect::<Vec<_>>()) {
-        let rows = rows(&mut workbook, &name).map_err(|error| Error::damaged(path, error))?;
+        let rows = rows(&mut workbook, &name, &mut bytes).map_err(|error| Error::damaged(path, error))?;
+        limits::CELL_BYTES.check(bytes, path)?;
         match (!rows.is_empty()).then(|| sheet::read(reader, path, rows.into_iter().map(Ok))) {
             Some(Ok(sheet)) => sheets.push(sheet),
             Some(Err(error)) => headless.push((number, error)),

@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use foldhash::HashSet;
 use geo_core::{Case, Term, TermMatcher, excerpt, fold};
+use indexmap::IndexSet;
 use regex::Regex;
 
 use super::symbols::{Symbols, symbol};
@@ -37,7 +38,7 @@ impl Cascade {
         labels: &'a [String],
         terms: impl Iterator<Item = &'a Term>,
     ) -> Result<Self> {
-        let mut classes = Classes(labels.to_vec());
+        let mut classes = Classes(labels.iter().cloned().collect());
         let mut entries = Vec::new();
         for (name, words) in grammars.iter().flat_map(|grammar| &grammar.words) {
             let class = classes.number(name);
@@ -60,19 +61,16 @@ impl Cascade {
     }
 }
 
-struct Classes(Vec<String>);
+struct Classes(IndexSet<String>);
 
 impl Classes {
     fn find(&self, name: &str) -> Result<usize, String> {
         let unknown = || format!("`{name}` is no entity type, fragment or class of words");
-        self.0.iter().position(|known| known == name).ok_or_else(unknown)
+        self.0.get_index_of(name).ok_or_else(unknown)
     }
 
     fn number(&mut self, name: &str) -> usize {
-        self.find(name).unwrap_or_else(|_| {
-            self.0.push(name.to_owned());
-            self.0.len() - 1
-        })
+        self.0.get_index_of(name).unwrap_or_else(|| self.0.insert_full(name.to_owned()).0)
     }
 }
 
@@ -94,7 +92,8 @@ impl Rule {
         let fault =
             |finding: String| grammar.fault(format!("in the pattern `{}`: {finding}", excerpt(source)));
         let compile = |source: &String| {
-            let mut expansion = Expansion { grammar, classes, regex: String::new(), captured: Vec::new() };
+            let mut expansion =
+                Expansion { grammar, classes, regex: String::new(), captured: Vec::new(), pasted: 0 };
             expansion.add(source, 0).map_err(fault)?;
             // The library quotes the expanded expression, which the author never wrote.
             let cause = |error: regex::Error| {
@@ -154,11 +153,14 @@ struct Expansion<'a> {
     classes: &'a Classes,
     regex: String,
     captured: Vec<usize>,
+    /// The bytes of all fragments so far, and one for each.
+    pasted: usize,
 }
 
 impl Expansion<'_> {
     fn add(&mut self, source: &str, depth: usize) -> Result<(), String> {
-        if depth > MAX_NESTING || self.regex.len() > MAX_EXPANDED_BYTES {
+        self.pasted += source.len() + 1;
+        if depth > MAX_NESTING || self.pasted > MAX_EXPANDED_BYTES {
             return Err("a fragment includes itself, or expands too far".to_owned());
         }
         let mut reached = 0;

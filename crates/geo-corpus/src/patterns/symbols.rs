@@ -91,7 +91,7 @@ impl Symbols {
                     }
                     ' '
                 }
-                '！'..='～' => char::from((u32::from(c) - 0xFEE0) as u8),
+                '！'..='～' => geo_core::narrow(c),
                 '‐'..='―' | '−' => '-',
                 '’' => '\'',
                 _ if class_of(c).is_some() => char::REPLACEMENT_CHARACTER,

@@ -6,7 +6,7 @@ use quick_xml::events::{BytesStart, Event};
 
 use super::draft::{Draft, Gap, Role};
 use super::grid::Extent;
-use crate::source::Archive;
+use crate::archive::Archive;
 use crate::typography::Script;
 use crate::{Error, Result};
 

@@ -6,8 +6,8 @@ use geo_core::{Document, Span, Structure, Table};
 
 use super::grid::{Extent, Grid};
 use super::outline::Outline;
-use crate::Result;
 use crate::typography::{Script, needs_space};
+use crate::{Result, limits};
 
 /// A longer first paragraph is no title.
 const LONGEST_TITLE: usize = 240;
@@ -59,7 +59,9 @@ impl Draft {
             self.flush();
         }
         self.run.0 = script;
-        self.run.1.push_str(text);
+        // Past the limit, the rest only has to be refused.
+        let room = (limits::TEXT.most + 4).saturating_sub(self.text.len() + self.run.1.len());
+        self.run.1.push_str(&text[..text.floor_char_boundary(room)]);
     }
 
     fn flush(&mut self) {
@@ -169,8 +171,7 @@ impl Draft {
     pub fn end_table(&mut self) {
         self.end_cell();
         if self.depth == 1 {
-            self.grid.fill_from_above();
-            let table = std::mem::take(&mut self.grid).table;
+            let table = self.grid.finish();
             self.tables.extend(table.rows.iter().flatten().any(Option::is_some).then_some(table));
             self.part(Gap::Paragraph);
         }
@@ -180,6 +181,8 @@ impl Draft {
     pub fn finish(mut self, path: &Path) -> Result<Document> {
         (0..self.depth).for_each(|_| self.end_table());
         self.end_paragraph(Role::Body);
+        limits::CELLS.check(self.grid.count, path)?;
+        limits::TEXT.check(self.text.len(), path)?;
         if !self.page_ends.is_empty() {
             self.end_page_unless_empty();
         }

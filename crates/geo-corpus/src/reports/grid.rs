@@ -1,7 +1,9 @@
 use geo_core::{Span, Table};
 
+use crate::limits;
+
 /// No cell spans more columns, nor do more columns hang down from a row above.
-const WIDEST: usize = 64;
+const WIDEST: usize = 1000;
 
 /// How much of its table a cell covers.
 #[derive(Clone, Copy)]
@@ -21,22 +23,34 @@ impl Default for Extent {
 /// A table as its cells come in.
 #[derive(Default)]
 pub(super) struct Grid {
-    pub table: Table,
+    table: Table,
+    /// The cells of this table and those before it. Past the limit, no more are kept.
+    pub count: usize,
     /// For each column, the cell that last stood in it and the row at which that ends.
     above: Vec<(Option<Span>, usize)>,
 }
 
 impl Grid {
-    pub fn start_row(&mut self) {
+    pub fn finish(&mut self) -> Table {
         self.fill_from_above();
-        self.table.rows.push(Vec::new());
+        self.above.clear();
+        std::mem::take(&mut self.table)
     }
 
-    pub fn fill_from_above(&mut self) {
+    pub fn start_row(&mut self) {
+        self.fill_from_above();
+        self.count += 1;
+        if self.count <= limits::CELLS.most {
+            self.table.rows.push(Vec::new());
+        }
+    }
+
+    fn fill_from_above(&mut self) {
         let index = self.table.rows.len().wrapping_sub(1);
-        if let Some(row) = self.table.rows.last_mut() {
-            let later = self.above.iter().skip(row.len());
+        if let Some(row) = self.table.rows.last_mut().filter(|_| self.count <= limits::CELLS.most) {
+            let (length, later) = (row.len(), self.above.iter().skip(row.len()));
             row.extend(later.take_while(|&&(_, end)| end > index).map(|&(cell, _)| cell));
+            self.count += row.len() - length;
         }
     }
 
@@ -45,10 +59,15 @@ impl Grid {
             self.start_row();
         }
         self.fill_from_above();
+        let columns = extent.columns.clamp(1, WIDEST);
+        self.count += columns;
+        if self.count > limits::CELLS.most {
+            return;
+        }
         let index = self.table.rows.len() - 1;
         let row = &mut self.table.rows[index];
         let cell = own.or(self.above.get(row.len()).filter(|_| extent.continues).and_then(|&(cell, _)| cell));
-        for _ in 0..extent.columns.clamp(1, WIDEST) {
+        for _ in 0..columns {
             self.above.resize(self.above.len().max(row.len() + 1).min(WIDEST), (None, 0));
             if let Some(above) = self.above.get_mut(row.len()) {
                 *above = (cell, index.saturating_add(extent.rows));

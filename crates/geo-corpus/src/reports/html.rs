@@ -10,8 +10,8 @@ use regex::{Captures, Regex};
 
 use super::draft::{Draft, Gap, Role};
 use super::grid::Extent;
-use crate::Result;
 use crate::typography::Script;
+use crate::{Result, limits};
 
 const BLOCKS: &[&str] = &[
     "address",
@@ -73,6 +73,13 @@ pub(crate) fn read_markdown(path: &Path, markdown: &str) -> Result<Document> {
         Options::ENABLE_TABLES | Options::ENABLE_FOOTNOTES | Options::ENABLE_YAML_STYLE_METADATA_BLOCKS;
     let (mut html, markdown) =
         (String::new(), &PRODUCT.replace_all(markdown, |product: &Captures| product[0].replace('*', r"\*")));
+    // The parser pads short rows out before it gives any cell, so they are counted first.
+    let (mut width, mut cells) = (0, 0);
+    for line in markdown.lines() {
+        width = if line.trim().is_empty() { 0 } else { line.matches('|').count().max(width) };
+        cells += width;
+    }
+    limits::CELLS.check(cells, path)?;
     pulldown_cmark::html::push_html(&mut html, Parser::new_ext(markdown, options));
     read(path, &html)
 }
@@ -107,9 +114,7 @@ pub(crate) fn read(path: &Path, html: &str) -> Result<Document> {
     for Ok(token) in Tokenizer::new_with_emitter(html, emitter) {
         match token {
             Token::String(text) => match (unseen.as_deref(), String::from_utf8_lossy(&text)) {
-                (Some("title"), title) => {
-                    draft.title = Some(title.split_whitespace().collect::<Vec<_>>().join(" "))
-                }
+                (Some("title"), title) => draft.title = Some(geo_core::one_line(&title)),
                 (Some(_), _) => {}
                 (None, text) if preformatted => text.split_inclusive('\n').for_each(|line| {
                     draft.write(line, Script::Level);

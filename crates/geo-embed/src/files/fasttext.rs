@@ -7,7 +7,7 @@ use ndarray::{Array2, Axis};
 use rayon::prelude::*;
 
 use super::Flaws;
-use super::rows::{CUT_SHORT, MAX_DIMENSIONS, Rows, cause, read_floats};
+use super::rows::{CUT_SHORT, MAX_DIMENSIONS, MAX_WORD_BYTES, Rows, cause, read_floats};
 use crate::subwords::{Ngrams, Subwords};
 use crate::{Error, Result, Vectors};
 
@@ -100,9 +100,12 @@ impl<R: BufRead> Parser<'_, R> {
         let mut words = Vec::new();
         for _ in 0..entries {
             let mut word = Vec::new();
-            self.attempt(|source| source.read_until(0, &mut word))?;
-            word.pop();
+            self.attempt(|source| source.take(MAX_WORD_BYTES).read_until(0, &mut word))?;
+            let ended = word.pop() == Some(0);
             let _count_and_kind: [u8; 9] = self.bytes()?;
+            if !ended || word.is_empty() {
+                return Err(self.fault("one is empty, or longer than 64 KB".to_owned()));
+            }
             words.push(word);
         }
         words.truncate(word_count);

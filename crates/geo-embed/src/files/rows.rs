@@ -10,6 +10,7 @@ use crate::{Error, Result, Vectors};
 
 /// The most numbers that a vector may have.
 pub(crate) const MAX_DIMENSIONS: usize = 1 << 16;
+pub(super) const MAX_WORD_BYTES: u64 = 1 << 16;
 
 pub(super) const CUT_SHORT: &str = "the file is cut short or damaged; copy or download it again";
 

@@ -6,13 +6,13 @@ use std::path::Path;
 use geo_core::excerpt;
 use rayon::prelude::*;
 
-use super::rows::{CUT_SHORT, MAX_DIMENSIONS, Rows, cause, read_floats};
+use super::rows::{CUT_SHORT, MAX_DIMENSIONS, MAX_WORD_BYTES, Rows, cause, read_floats};
 use super::{FileFormat, Flaws};
 use crate::{Error, Result, Vectors};
 
 /// Rows that are parsed or printed in parallel at a time.
 const BATCH: usize = 2048;
-const MAX_WORD_BYTES: u64 = 1 << 16;
+const BATCH_BYTES: usize = 1 << 24;
 const MAX_LINE_BYTES: u64 = 1 << 22;
 const ROW_HINT: &str = "each row needs a word and then as many numbers as the others, separated by spaces";
 
@@ -108,7 +108,7 @@ fn read_text(
     loop {
         text.clear();
         lines.clear();
-        while lines.len() < BATCH {
+        while lines.len() < BATCH && text.len() < BATCH_BYTES {
             let (start, fault) =
                 (text.len(), |finding| Error::malformed(path, line_number + 1, finding, CUT_SHORT));
             match source
@@ -123,7 +123,9 @@ fn read_text(
                 }
                 _ => line_number += 1,
             }
-            if !text[start..].trim_ascii().is_empty() {
+            if text[start..].trim_ascii().is_empty() {
+                text.truncate(start);
+            } else {
                 lines.push((line_number, start..text.len()));
             }
         }

@@ -69,8 +69,11 @@ impl Graph {
     }
 
     /// Its triples and its ontology's, with all that follows from them, for SPARQL and explanations.
-    pub fn reason(&self) -> Closure {
-        self.prefixed_ontology().reason(self.rdf()).with_language(["zh", "en"][self.language()])
+    ///
+    /// # Errors
+    /// If too many facts follow.
+    pub fn reason(&self) -> crate::Result<Closure> {
+        Ok(self.prefixed_ontology().reason(self.rdf())?.with_language(self.language().code()))
     }
 
     fn prefixed_ontology(&self) -> Ontology {

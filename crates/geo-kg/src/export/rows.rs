@@ -51,7 +51,11 @@ pub(super) const NODE_COLUMNS: [Column; 13] = [
 ];
 
 /// `language` is the graph's.
-pub(super) fn node_values<'a>(graph: &'a Graph, node: &'a Node, language: usize) -> [Cell<'a>; 13] {
+pub(super) fn node_values<'a>(
+    graph: &'a Graph,
+    node: &'a Node,
+    language: geo_core::Language,
+) -> [Cell<'a>; 13] {
     let measure = node.measure.as_deref();
     let (paper, names, ontology) = (graph.paper(node.id), node.names.as_deref(), &graph.schema().ontology);
     let (code, candidates) = match node.place.as_deref() {
@@ -60,7 +64,7 @@ pub(super) fn node_values<'a>(graph: &'a Graph, node: &'a Node, language: usize)
         _ => (None, None),
     };
     [
-        text(Some(node.both_names()[language])),
+        text(Some(language.pick(node.both_names()))),
         text(names.map(|names| names.zh.as_str())),
         text(names.map(|names| names.en.as_str())),
         if node.kind == Kind::Paper {
@@ -68,7 +72,7 @@ pub(super) fn node_values<'a>(graph: &'a Graph, node: &'a Node, language: usize)
         } else {
             Cell::Whole(graph.mentions(node.id).count() as i64)
         },
-        text(graph.class(node).map(|class| ontology.label(class, ["zh", "en"][language]))),
+        text(graph.class(node).map(|class| ontology.label(class, language.code()))),
         text(code),
         text(candidates),
         text(paper.map(|paper| paper.id.as_str())),

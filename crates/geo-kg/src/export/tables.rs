@@ -60,7 +60,8 @@ pub(super) fn for_neo4j(graph: &Graph) -> Vec<Table<'_>> {
 pub(super) fn for_people(graph: &Graph) -> Vec<Table<'_>> {
     let (plain, language): (fn(&Column) -> String, _) = (|&(name, _)| name.to_owned(), graph.language());
     let edges = graph.triples().map(move |triple| {
-        let [from, to] = [triple.subject, triple.object].map(|node| node.both_names()[language].to_owned());
+        let [from, to] =
+            [triple.subject, triple.object].map(|node| language.pick(node.both_names()).to_owned());
         let own = [
             from,
             triple.relation.to_owned(),
@@ -97,8 +98,7 @@ pub(super) fn for_people(graph: &Graph) -> Vec<Table<'_>> {
 impl Table<'_> {
     pub fn write_csv(self, format: Tables, out: &mut dyn Write) -> io::Result<()> {
         if format == Tables::Csv {
-            // Without this mark, Excel takes the file for the system's own encoding.
-            out.write_all("\u{FEFF}".as_bytes())?;
+            out.write_all(geo_core::BYTE_ORDER_MARK)?;
         }
         let mut table = csv::Writer::from_writer(out);
         table.write_record(&self.header)?;
@@ -153,6 +153,8 @@ pub(crate) fn write_workbook<'a>(
     out: &mut dyn Write,
 ) -> io::Result<()> {
     let mut workbook = Workbook::new();
+    // By this a later run tells it from a report.
+    workbook.set_properties(&rust_xlsxwriter::DocProperties::new().set_author("geokg"));
     let added = tables.into_iter().try_for_each(|table| table.add_sheets(&mut workbook));
     out.write_all(&added.and_then(|()| workbook.save_to_buffer()).map_err(io::Error::other)?)
 }

@@ -21,7 +21,7 @@ pub(super) fn write(graph: &Graph, out: &mut dyn Write) -> io::Result<()> {
 
     let items = ranked.iter().zip(1..).map(|((ranked, cluster), id)| {
         let years: Vec<_> = graph.mentions(ranked.node.id).filter_map(|triple| triple.paper?.meta.year).map(f64::from).collect();
-        let mut item = json!({"id": id, "label": ranked.node.both_names()[language], "cluster": cluster, "weights": {"Documents": ranked.papers}});
+        let mut item = json!({"id": id, "label": language.pick(ranked.node.both_names()), "cluster": cluster, "weights": {"Documents": ranked.papers}});
         if !years.is_empty() {
             item["scores"] = json!({"Avg. pub. year": years.iter().sum::<f64>() / years.len() as f64});
         }

@@ -21,7 +21,7 @@ use oxrdf::{Term, Triple, TripleRef};
 pub use build::{Characteristic, Property};
 pub use check::{Problem, ProblemKind, Report};
 pub use names::{Name, NameKind};
-pub use reason::{Closure, Explanation, Fact, INFERRED_GRAPH, ResultFormat, Rule, Step};
+pub use reason::{Closure, Explanation, Fact, ResultFormat, Rule, Step};
 pub use terms::TermId;
 pub use write::Syntax;
 
@@ -46,7 +46,7 @@ use terms::{Ids, STANDARD_PREFIXES, Terms};
 ///
 /// assert_eq!(ontology.find("滑坡"), ["http://example.org/geo#Landslide"]);
 /// assert_eq!(ontology.instances(":Hazard"), ["http://example.org/geo#Saleshan"]);
-/// assert!(ontology.check().problems.is_empty());
+/// assert!(ontology.check()?.problems.is_empty());
 /// # Ok::<(), geo_kg::Error>(())
 /// ```
 #[derive(Clone, Debug)]
@@ -121,9 +121,11 @@ impl Ontology {
     }
 
     /// A copy that also states what can be inferred.
-    #[must_use]
-    pub fn with_inferred(&self) -> Self {
-        let (closure, mut all) = (self.reason([]), self.clone());
+    ///
+    /// # Errors
+    /// If too many facts follow.
+    pub fn with_inferred(&self) -> crate::Result<Self> {
+        let (closure, mut all) = (self.reason([])?, self.clone());
         // A literal is spelt as in a fact that it may have come from.
         let spellings: foldhash::HashMap<_, _> =
             self.statements().iter().map(|stated| (stated.triple.object, stated.spelling)).collect();
@@ -132,7 +134,7 @@ impl Ontology {
                 spellings.get(&triple.object).map_or(Spelling::Usual, |&spelling| spelling.clone());
             all.put(Statement { triple: triple.into_owned(), spelling });
         }
-        all
+        Ok(all)
     }
 
     /// Adds statements whose blank nodes mean something only among themselves.

@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 
+use super::output::Measured;
 use super::{Amount, Concept, Fact, Hazard, Qualifier, Rank, Surveyor, Value};
 use crate::{Error, Located, Place, Result};
 
@@ -14,6 +15,7 @@ enum Test<'a> {
     Fact {
         part: Option<&'a Concept>,
         property: Option<&'a Concept>,
+        column: Option<&'static Measured>,
         wanted: Wanted<'a>,
     },
 }
@@ -81,12 +83,25 @@ impl Surveyor {
         let at = plain.find(['<', '>', '=']).ok_or_else(|| fault("it has no <, > or ="))?;
         let (left, value) = (plain[..at].trim(), plain[at..].trim_start_matches(['<', '>', '=']).trim());
         let operator = &plain[at..plain.len() - value.len()];
+        // The table's headings serve as names too.
+        let left = match left {
+            "滑床岩性" | "bed_material" => "滑床",
+            "material" => "岩性",
+            "causes" => "诱因",
+            "plan_shape" => "平面形态",
+            "size_class" => "规模",
+            other => other,
+        };
+        let column = Measured::named(left);
         let part = |name| self.concepts.called(name).find(|part| part.is("Part"));
         let amount = Amount::parse(value).first().copied().filter(|amount| amount.single().is_some());
-        let property = |name| {
-            self.concepts
+        let property = |name| match column.filter(|_| amount.is_some()) {
+            Some(column) => self.concepts.get(column.1[0]),
+            None if name == "岩性" && amount.is_none() => self.concepts.get("madeOf"),
+            None => self
+                .concepts
                 .called(name)
-                .find(|property| property.domain.is_some() && property.is_numeric == amount.is_some())
+                .find(|property| property.domain.is_some() && property.is_numeric == amount.is_some()),
         };
         let (part, name) = match left.split_once('.') {
             Some((owner, name)) => {
@@ -96,7 +111,9 @@ impl Surveyor {
                 part(left).filter(|_| amount.is_none()).map_or((None, Some(left)), |part| (Some(part), None))
             }
         };
-        let unknown = || fault("the ontology has no such attribute for that kind of value");
+        let unknown = || {
+            fault("neither the table of sites nor the ontology has such an attribute for that kind of value")
+        };
         let property = name.map(|name| property(name).ok_or_else(unknown)).transpose()?;
         let order = if operator.contains('<') {
             Ordering::Less
@@ -124,7 +141,7 @@ impl Surveyor {
                 Wanted::Words(value.to_owned(), self.concepts.called(value).find(|thing| thing.is("Factor")))
             }
         };
-        Ok(Condition(Test::Fact { part, property, wanted }))
+        Ok(Condition(Test::Fact { part, property, column: column.filter(|_| amount.is_some()), wanted }))
     }
 }
 
@@ -157,6 +174,13 @@ impl Wanted<'_> {
             (Self::Words(words, _), Value::Material { .. } | Value::Link { .. }) => {
                 geo_core::fold(fact.source.text()).contains(words)
             }
+            (Self::Words(_, Some(kind)), Value::Quality)
+                if !fact.negated
+                    && fact.is_material()
+                    && fact.concept.is_some_and(|own| own.is(kind.local_name())) =>
+            {
+                true
+            }
             (Self::Words(words, _), _) => geo_core::fold(&fact.wording()) == *words,
             _ => false,
         }
@@ -175,15 +199,16 @@ impl Condition<'_> {
                 let own = ranks.into_iter().filter_map(|rank| hazard.unit(rank));
                 own.fold(name.as_str(), |rest, unit| rest.strip_prefix(unit).unwrap_or(rest)).is_empty()
             }
-            Test::Fact { part, property, wanted } => hazard.facts.iter().any(|fact| {
+            Test::Fact { part, property, column, wanted } => hazard.facts.iter().any(|fact| {
                 let is_its = part.map_or(fact.is_main(), |part| {
                     fact.part_concept.is_some_and(|own| own.is(part.local_name()))
                 });
                 let is_sound = fact.problem.is_none() && (!fact.negated || fact.value == Value::Quality);
-                is_its
-                    && is_sound
-                    && property.is_none_or(|property| fact.concept == Some(property))
-                    && wanted.is_met_by(fact)
+                let has = |property: &Concept| {
+                    fact.concept == Some(property) || property.is("madeOf") && fact.is_material()
+                };
+                let is_asked = column.map_or(property.is_none_or(has), |column| column.takes(fact));
+                is_its && is_sound && is_asked && wanted.is_met_by(fact)
             }),
         }
     }

@@ -40,7 +40,7 @@ impl<'a> Source<'a> {
 
     /// The name of the report's file, or else its id.
     pub fn file(&self) -> &'a str {
-        self.document.meta.extra.get("file").and_then(|file| file.as_str()).unwrap_or(&self.document.id)
+        self.document.meta.file().unwrap_or(&self.document.id)
     }
 
     /// From 1, if the file has pages.
@@ -197,6 +197,12 @@ impl<'a> Fact<'a> {
             .skip(self.negated.into())
             .find(|modifier| modifier.chars().count() > 3 || modifier.ends_with(['时', '期']));
         self.wording() + &condition.map(|condition| format!("（{condition}）")).unwrap_or_default()
+    }
+
+    /// Whether it names a rock or soil. The tagger takes some for plain qualities.
+    pub(super) fn is_material(&self) -> bool {
+        matches!(self.value, Value::Material { .. })
+            || self.value == Value::Quality && self.concept.is_some_and(|concept| concept.is("Material"))
     }
 
     /// Whether it holds for the hazard as a whole, as the volume of its sliding mass does.

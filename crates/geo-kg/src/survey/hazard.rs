@@ -8,7 +8,7 @@ use crate::Place;
 pub struct Hazard<'a> {
     /// As it is first written. One that has no name goes by its class word.
     pub name: String,
-    /// One of the four classes.
+    /// One of the four classes, or the one above them if a table does not say.
     pub class: &'a Concept,
     /// Its first mention in each report.
     pub mentions: Vec<Source<'a>>,

@@ -65,11 +65,17 @@ impl Checkpoint {
         let store = Store::new(name)?;
         let config: Config = json(&store, &store.required("config.json")?)?;
         let kind = [&config.model_type, &config.hidden_act, &config.position_embedding_type];
-        if kind != ["bert", "gelu", "absolute"] || config.num_hidden_layers > MAX_LAYERS {
+        if kind != ["bert", "gelu", "absolute"] {
             let finding = format!("this is a {} model with {} and {} positions", kind[0], kind[1], kind[2]);
             return Err(
                 store.fault(finding, "geokg runs the `bert` type with `gelu` and `absolute` positions")
             );
+        }
+        if config.num_hidden_layers > MAX_LAYERS {
+            return Err(store.fault(
+                format!("it has over {MAX_LAYERS} layers, which is the limit"),
+                "check its config.json",
+            ));
         }
         let Some(path) = store.file("model.safetensors")? else {
             let hint = "geokg does not open pytorch_model.bin, since such a file can run code. Convert it with\n  \

@@ -20,7 +20,7 @@ enum Method {
 /// Complete an analogy
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
-  geokg embed analogy vectors.txt 'kalgoorlie - gold + iron_ore' --type LOCATION
+  geokg embed analogy vectors.txt \"kalgoorlie - gold + iron_ore\" --type LOCATION
   geokg embed analogy vectors.txt gold kalgoorlie iron_ore
   geokg embed analogy vectors.txt iron_ore --pairs commodity-town.tsv --method lrcos")]
 pub struct Analogy {

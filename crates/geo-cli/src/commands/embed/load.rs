@@ -79,6 +79,10 @@ pub struct VectorOutput {
 
 impl VectorOutput {
     pub fn keep_apart<'a>(&self, inputs: impl Iterator<Item = &'a PathBuf> + Clone) -> Result<()> {
+        anyhow::ensure!(
+            self.path.as_os_str() != "-",
+            "vectors need a file\nhint: name one with -o, such as vectors.txt"
+        );
         keep_apart(inputs.clone(), Some(&self.path))?;
         keep_apart(inputs, Some(&geo_pipeline::types_path(&self.path)))
     }

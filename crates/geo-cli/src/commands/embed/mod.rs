@@ -11,6 +11,7 @@ pub use self::load::load as load_vectors;
 
 /// Train, query, score and map word vectors
 #[derive(clap::Subcommand)]
+#[command(after_help = "Example:\n  geokg embed train reports/ --domain minerals -o vectors.txt")]
 pub enum Embed {
     Train(train::Train),
     Similar(similar::Similar),

@@ -50,7 +50,7 @@ impl Plot {
                     path.display()
                 );
             }
-            keep_apart([&self.vectors], Some(path))?;
+            keep_apart(self.vocabulary.paths().iter().chain([&self.vectors]), Some(path))?;
         }
         let vectors = load(&self.vectors, &self.vocabulary.terms()?)?;
         let mut rows = if self.types.is_empty() {

@@ -3,12 +3,12 @@ use std::sync::Mutex;
 use std::time::Instant;
 
 use anyhow::{Result, bail};
-use geo_corpus::{Chinese, Preparation, Preparer, Prose, Reader};
+use geo_corpus::{Chinese, Preparation, Preparer, Prose};
 use geo_embed::{Algorithm, Loss, TrainConfig, Vectors};
 use serde_json::json;
 
 use super::load::{VectorOutput, Vocabulary};
-use crate::input::Files;
+use crate::input::Inputs;
 use crate::output::report;
 use crate::progress::{Steps, counter};
 
@@ -26,9 +26,8 @@ enum Algo {
     after_help = "Examples:\n  geokg embed train reports/ --domain minerals -o vectors.txt\n  geokg embed train tokens.txt.gz --tokenized --algo fasttext -o vectors.geokg"
 )]
 pub struct Train {
-    /// Plain text, JSON Lines or CoNLL, gzipped or not: files, folders, or - for standard input
-    #[arg(required = true, value_name = "INPUT")]
-    inputs: Vec<PathBuf>,
+    #[command(flatten)]
+    inputs: Inputs,
     #[command(flatten)]
     output: VectorOutput,
     /// Print the report as JSON
@@ -182,9 +181,8 @@ impl TextOptions {
 
 impl Train {
     pub fn run(self) -> Result<()> {
-        let reader = Reader { prose: Prose::Piece, ..Reader::default() };
-        let (started, config, files) =
-            (Instant::now(), self.model.config(), Files::of(&self.inputs, reader)?);
+        let (started, config, mut files) = (Instant::now(), self.model.config(), self.inputs.files()?);
+        files.reader.prose = Prose::Piece;
         config.check()?;
         self.model.check()?;
         self.output.keep_apart(

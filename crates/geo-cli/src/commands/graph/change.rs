@@ -34,7 +34,7 @@ pub struct Remove {
     /// The folder that `geokg build` wrote
     #[arg(value_name = "DIR")]
     folder: PathBuf,
-    /// Each paper's id, DOI or title
+    /// Each paper's id, DOI, title or file name
     #[arg(required = true, value_name = "PAPER")]
     papers: Vec<String>,
     /// Print the new counts as JSON

@@ -16,6 +16,7 @@ enum Format {
     /// A folder of CSV files for neo4j-admin
     Neo4j,
     /// RDF with the ontology, for Protégé
+    #[value(alias = "ttl")]
     Turtle,
     /// For Gephi
     Graphml,
@@ -33,9 +34,9 @@ enum Format {
 pub struct Export {
     #[command(flatten)]
     graph: GraphOption,
-    /// The format to write
-    #[arg(long, value_name = "FORMAT", ignore_case = true)]
-    to: Format,
+    /// The format to write [default: the one that PATH ends in]
+    #[arg(long, value_name = "FORMAT", ignore_case = true, required_unless_present = "output")]
+    to: Option<Format>,
     /// The file to write, instead of standard output; for neo4j and csv, the folder
     #[arg(short, long, value_name = "PATH", required_if_eq_any = [("to", "neo4j"), ("to", "csv"), ("to", "xlsx")])]
     output: Option<PathBuf>,
@@ -48,10 +49,13 @@ impl Export {
             &[self.graph.folder.clone(), folder.graph(), folder.documents(), folder.names(), folder.page()],
             path,
         )?;
+        let extension =
+            path.and_then(|path| path.extension()?.to_str()).filter(|&extension| extension != "csv");
+        let to = self.to.or_else(|| clap::ValueEnum::from_str(extension?, true).ok()).context("the name does not tell the format\nhint: add --to, or end it in .xlsx, .graphml, .ttl or .cypher")?;
         let graph = self.graph.load()?;
         let tables =
             |format| anyhow::Ok(graph.export_tables(format, path.context("name a folder with -o")?)?);
-        let format = match self.to {
+        let format = match to {
             Format::Cypher => {
                 note(format_args!(
                     "To load a large graph fast, first run these once:\n  {}",

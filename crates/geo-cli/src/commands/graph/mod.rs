@@ -15,6 +15,7 @@ use geo_pipeline::Folder;
 
 /// Ask a graph questions, merge graphs, or export one
 #[derive(clap::Subcommand)]
+#[command(after_help = "Example:\n  geokg graph top out --type method --since 2015")]
 pub enum GraphCommand {
     Stats(stats::Stats),
     Top(top::Top),

@@ -1,5 +1,5 @@
 use anyhow::Result;
-use geo_core::excerpt;
+use geo_core::{excerpt, one_line};
 use geo_kg::Hit;
 use serde_json::json;
 
@@ -26,14 +26,14 @@ impl Papers {
     pub fn run(self) -> Result<()> {
         let graph = self.graph.load()?;
         let hits = graph.search(&self.filter.filter(graph)?);
-        let one_line = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
         let (mut rows, mut text) = (Vec::new(), format!("Papers: {}", hits.len()));
         for Hit { paper, sentences } in hits {
             let title = paper.meta.title.clone().unwrap_or_else(|| excerpt(paper.text()));
             let year = paper.meta.year.map(|year| format!(" ({year})")).unwrap_or_default();
-            text += &format!("\n{}{year}  {}", paper.id, one_line(&title));
+            let file = paper.meta.file().map(|file| format!("  [{file}]")).unwrap_or_default();
+            text += &format!("\n{}{year}  {}{file}", paper.id, one_line(&title));
             text.extend(sentences.iter().map(|sentence| format!("\n    {}", one_line(sentence))));
-            rows.push(json!({"id": paper.id, "title": paper.meta.title, "year": paper.meta.year, "sentences": sentences}));
+            rows.push(json!({"id": paper.id, "title": paper.meta.title, "year": paper.meta.year, "file": paper.meta.file(), "sentences": sentences}));
         }
         report(self.json, &rows.into(), &text)
     }

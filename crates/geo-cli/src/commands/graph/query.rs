@@ -6,7 +6,7 @@ use crate::sparql::Sparql;
 /// Ask in SPARQL, over the graph, its ontology and what follows from them
 #[derive(clap::Args)]
 #[command(
-    after_help = "Example:\n  geokg graph query out 'SELECT ?name { ?paper rel:uses_method/gk:name ?name } LIMIT 9'"
+    after_help = "Example:\n  geokg graph query out \"SELECT ?name { ?paper rel:uses_method/gk:name ?name } LIMIT 9\""
 )]
 pub struct Query {
     #[command(flatten)]
@@ -17,6 +17,6 @@ pub struct Query {
 
 impl Query {
     pub fn run(self) -> Result<()> {
-        self.sparql.answer(|| Ok(self.graph.load()?.reason()))
+        self.sparql.answer(|| Ok(self.graph.load()?.reason()?))
     }
 }

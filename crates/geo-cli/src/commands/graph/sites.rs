@@ -11,7 +11,7 @@ const SHOWN: [&str; 7] = ["name", "class", "county", "township", "volume_m3", "b
 /// List the hazards of a graph of survey reports that meet some conditions
 #[derive(clap::Args)]
 #[command(
-    after_help = "Example:\n  geokg graph sites out --class 滑坡 --in 延安 --where '体积>10万' --where '滑床=泥岩'"
+    after_help = "Example:\n  geokg graph sites out --class 滑坡 --in 延安 --where \"体积>10万\" --where \"滑床=泥岩\""
 )]
 pub struct Sites {
     #[command(flatten)]

@@ -40,7 +40,7 @@ impl Top {
             text += &format!("\n\n{}", kind.name());
             for Ranked { node, papers } in graph.top(kind, &filter).into_iter().take(self.count) {
                 let names @ [zh, en] = node.both_names();
-                text += &format!("\n{papers:>7}  {}", names[language]);
+                text += &format!("\n{papers:>7}  {}", language.pick(names));
                 let years = self.json.then(|| {
                     graph.trend(&Filter {
                         with: [vec![vec![node.id]], filter.with.clone()].concat(),
@@ -48,7 +48,7 @@ impl Top {
                         ..filter
                     })
                 });
-                rows.push(json!({"id": node.id.to_string(), "type": kind.name(), "name": names[language], "zh": zh, "en": en, "papers": papers, "years": years}));
+                rows.push(json!({"id": node.id.to_string(), "type": kind.name(), "name": language.pick(names), "zh": zh, "en": en, "papers": papers, "years": years}));
             }
         }
         report(self.json, &rows.into(), &text)

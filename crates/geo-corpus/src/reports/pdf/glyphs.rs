@@ -1,5 +1,7 @@
 //! What a page draws, and where.
 
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+
 use hayro_interpret::font::{Glyph as Drawn, GlyphRun};
 use hayro_interpret::hayro_cmap::BfString;
 use hayro_interpret::hayro_syntax::page::Page;
@@ -8,6 +10,8 @@ use hayro_interpret::{
     BlendMode, ClipPath, Context, Device, DrawMode, DrawProps, Image, ImageDrawProps, InterpreterCache,
     InterpreterSettings, RenderContent, SoftMask, TransformExt, interpret_page,
 };
+
+use crate::limits;
 
 const UNITS_PER_EM: f64 = 1000.0;
 
@@ -24,27 +28,42 @@ pub(super) struct Glyph {
 pub(super) struct Drawing {
     pub glyphs: Vec<Glyph>,
     pub has_picture: bool,
+    /// Glyphs and figures. Figures that draw each other make a small file endless.
+    steps: usize,
 }
 
+/// Unwinds out of the interpreter, which has no other way to be stopped.
+struct TooMuch;
+
 impl Drawing {
-    pub fn of<'a>(page: &Page<'a>, cache: &InterpreterCache<'a>) -> Self {
+    fn step(&mut self) {
+        self.steps += 1;
+        if self.steps > limits::DRAWN.most {
+            resume_unwind(Box::new(TooMuch));
+        }
+    }
+
+    /// `None` if the page passes the limit.
+    pub fn of<'a>(page: &Page<'a>, cache: &InterpreterCache<'a>) -> Option<Self> {
         let (width, height) = page.render_dimensions();
         let settings =
             InterpreterSettings { render_content: RenderContent::PAGE, ..InterpreterSettings::default() };
         let bounds = Rect::new(0.0, 0.0, width.into(), height.into());
         let mut drawing = Self::default();
-        interpret_page(
-            page,
-            &mut Context::new(page.initial_transform(true).to_kurbo(), bounds, cache, page.xref(), settings),
-            &mut drawing,
-        );
-        drawing
+        let mut context =
+            Context::new(page.initial_transform(true).to_kurbo(), bounds, cache, page.xref(), settings);
+        match catch_unwind(AssertUnwindSafe(|| interpret_page(page, &mut context, &mut drawing))) {
+            Ok(()) => Some(drawing),
+            Err(cause) if cause.is::<TooMuch>() => None,
+            Err(cause) => resume_unwind(cause),
+        }
     }
 }
 
 impl<'a> Device<'a> for Drawing {
     fn draw_glyph_run(&mut self, run: &GlyphRun<'_, 'a>, props: DrawProps<'a>, _: &DrawMode) {
         for glyph in run.glyphs() {
+            self.step();
             let [a, b, c, d, x, y] = (props.transform * glyph.transform()).as_coeffs();
             let (along, origin) = (Vec2::new(a, b), Vec2::new(x, y));
             let direction = along.normalize();
@@ -74,7 +93,9 @@ impl<'a> Device<'a> for Drawing {
 
     fn draw_path(&mut self, _: &BezPath, _: DrawProps<'a>, _: &DrawMode) {}
 
-    fn push_clip_path(&mut self, _: &ClipPath) {}
+    fn push_clip_path(&mut self, _: &ClipPath) {
+        self.step();
+    }
 
     fn push_transparency_group(&mut self, _: f32, _: Option<SoftMask<'a>>, _: BlendMode, _: bool, _: bool) {}
 

@@ -11,7 +11,7 @@ const MARGIN: f64 = 0.14;
 /// A line without its page number, in each way that it could have one: as it is, and with each of
 /// its numbers less the page's index.
 fn keys(line: &Line, page: usize) -> Vec<String> {
-    let text: String = geo_core::fold(&line.text).replace(' ', "");
+    let text: String = geo_core::sentence_key(&line.text);
     let pieces: Vec<_> = text
         .as_bytes()
         .chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit())

@@ -4,6 +4,7 @@
 mod glyphs;
 mod lines;
 mod margins;
+mod streams;
 
 use std::path::Path;
 
@@ -17,7 +18,7 @@ use self::lines::Line;
 use super::draft::{Draft, Gap, Role};
 use super::outline::numbering;
 use crate::typography::{Script, is_tight, needs_space};
-use crate::{Error, Log, Result};
+use crate::{Error, Log, Result, limits};
 
 const OCR: &str = "add a text layer with OCR, as in `ocrmypdf --force-ocr -l chi_sim+eng IN.pdf OUT.pdf`";
 /// A page with a picture and fewer glyphs is a scan, perhaps with a stamp on it.
@@ -52,6 +53,7 @@ struct Page {
 }
 
 pub(crate) fn read(path: &Path, bytes: Vec<u8>, log: &Log) -> Result<Document> {
+    streams::check(path, &bytes)?;
     let pdf = Pdf::new(bytes).map_err(|error| match error {
         LoadPdfError::Decryption(_) => {
             Error::unreadable(path, "it has a password", "open it, and print it to a new PDF")
@@ -61,10 +63,11 @@ pub(crate) fn read(path: &Path, bytes: Vec<u8>, log: &Log) -> Result<Document> {
     let (cache, mut pages, mut scanned) = (InterpreterCache::new(), Vec::new(), Vec::new());
     let (mut drawn, mut nameless) = (0, 0);
     for (number, page) in (1..).zip(pdf.pages().iter()) {
-        let (Drawing { glyphs, has_picture }, (width, height)) =
-            (Drawing::of(page, &cache), page.render_dimensions());
+        let (Drawing { glyphs, has_picture, .. }, (width, height)) =
+            (Drawing::of(page, &cache).ok_or_else(|| limits::DRAWN.passed(path))?, page.render_dimensions());
         scanned.extend((has_picture && glyphs.len() < LEAST_GLYPHS).then_some(number));
         drawn += glyphs.len();
+        limits::TEXT.check(drawn, path)?;
         nameless += glyphs
             .iter()
             .filter(|glyph| glyph.text.starts_with(|c| matches!(c, '\u{FFFD}' | '\u{E000}'..='\u{F8FF}')))

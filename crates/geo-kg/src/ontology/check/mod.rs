@@ -66,9 +66,12 @@ pub enum ProblemKind {
 
 impl Ontology {
     /// Counts the parts, and looks for problems in what is stated and inferred.
-    pub fn check(&self) -> Report {
-        let closure = self.reason([]);
-        Report {
+    ///
+    /// # Errors
+    /// If too many facts follow.
+    pub fn check(&self) -> crate::Result<Report> {
+        let closure = self.reason([])?;
+        Ok(Report {
             classes: self.classes().len(),
             object_properties: self.object_properties().len(),
             data_properties: self.data_properties().len(),
@@ -77,7 +80,7 @@ impl Ontology {
             inferred: closure.inferred().count(),
             imports: self.imports().into_iter().map(Into::into).collect(),
             problems: closure.problems(),
-        }
+        })
     }
 }
 

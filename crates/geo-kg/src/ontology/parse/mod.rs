@@ -7,8 +7,11 @@ mod rdf_xml;
 mod turtle;
 mod xml;
 
+use std::fs::File;
+use std::io::Read;
 use std::path::Path;
 
+use oxrdf::{Quad, TermRef};
 pub(super) use turtle::turtle;
 
 use super::Ontology;
@@ -19,6 +22,39 @@ use xml::Xml;
 
 const OTHER_SYNTAX: &str =
     "geokg reads RDF/XML, Turtle, N-Triples and OWL/XML; Protégé saves each with File > Save as";
+
+const MAX_BYTES: usize = 1 << 28;
+
+/// How many more bytes a file's terms may take. Prefixes and bases make them longer than it.
+#[derive(Clone, Copy)]
+struct Allowance(usize);
+
+impl Allowance {
+    fn for_text(length: usize) -> Self {
+        Self(length.saturating_mul(200).saturating_add(1 << 20))
+    }
+
+    fn spend(&mut self, bytes: usize, line: usize) -> Result<(), Flaw> {
+        let passed = || {
+            Flaw::new(
+                line,
+                "its IRIs are over 200 times as long as the file, which is the limit",
+                "shorten its prefixes and bases",
+            )
+        };
+        self.0 = self.0.checked_sub(bytes).ok_or_else(passed)?;
+        Ok(())
+    }
+
+    fn spend_on(&mut self, Quad { subject, predicate, object, .. }: &Quad, line: usize) -> Result<(), Flaw> {
+        let length = |term: TermRef| match term {
+            TermRef::NamedNode(node) => node.as_str().len(),
+            TermRef::Literal(literal) => literal.datatype().as_str().len(),
+            _ => 0,
+        };
+        self.spend([subject.into(), predicate.into(), object.into()].map(length).iter().sum(), line)
+    }
+}
 
 pub(super) struct Parsed {
     pub statements: Vec<Statement>,
@@ -46,7 +82,10 @@ impl Ontology {
     /// If it cannot be read, or is not an ontology.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        Self::parse(path, &std::fs::read(path).map_err(geo_core::Error::reading(path))?)
+        let mut bytes = Vec::new();
+        let read = File::open(path).and_then(|file| file.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes));
+        read.map_err(geo_core::Error::reading(path))?;
+        Self::parse(path, &bytes)
     }
 
     /// Reads RDF/XML, Turtle, N-Triples or OWL/XML, whichever the content is. `name` is for errors,
@@ -73,6 +112,13 @@ impl Ontology {
 }
 
 fn by_content(bytes: &[u8], base: &str) -> Result<Parsed, Flaw> {
+    if bytes.len() > MAX_BYTES {
+        return Err(Flaw::new(
+            1,
+            "the file has over 256 MB, which is the limit",
+            "take the part that you need",
+        ));
+    }
     let text = decode::decode(bytes)?;
     if text.trim().is_empty() {
         return Err(Flaw::new(1, "the file is empty", OTHER_SYNTAX));
@@ -86,7 +132,7 @@ fn by_content(bytes: &[u8], base: &str) -> Result<Parsed, Flaw> {
     if root.local_name() == "Ontology" && !describes {
         owl_xml::owl_xml(xml, root, base)
     } else if root.attributes.iter().any(|(name, value)| name.starts_with("xmlns") && value == RDF) {
-        rdf_xml::rdf_xml(xml, root, base)
+        rdf_xml::rdf_xml(xml, root, base, Allowance::for_text(text.len()))
     } else {
         Err(Flaw::new(
             root.line,

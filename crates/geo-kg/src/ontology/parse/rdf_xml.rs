@@ -10,7 +10,7 @@ use oxrdf::{Quad, Term};
 use oxrdfio::{RdfFormat, RdfParser};
 
 use super::xml::{Tag, Xml};
-use super::{Flaw, Parsed};
+use super::{Allowance, Flaw, Parsed};
 use crate::ontology::statement::{Value, is_language};
 use crate::ontology::write::push_escaped;
 
@@ -19,8 +19,8 @@ const HINT: &str = "mend the RDF/XML there, or save the file again from the prog
 /// Stands in for `xsd:string`, which the parser would drop.
 const TYPED_STRING: &str = "urn:geokg:typed-string";
 
-#[derive(Default)]
 struct Plain {
+    allowance: Allowance,
     text: String,
     /// Where each tag ends, and its line in the file.
     ends: Vec<(usize, usize)>,
@@ -28,8 +28,16 @@ struct Plain {
     languages: Vec<String>,
 }
 
-pub(super) fn rdf_xml(mut xml: Xml<'_>, root: Tag, base: &str) -> Result<Parsed, Flaw> {
-    let (prefixes, mut plain) = (root.prefixes().collect(), Plain::default());
+pub(super) fn rdf_xml(
+    mut xml: Xml<'_>,
+    root: Tag,
+    base: &str,
+    mut allowance: Allowance,
+) -> Result<Parsed, Flaw> {
+    let (prefixes, mut plain) = (
+        root.prefixes().collect(),
+        Plain { allowance, text: String::new(), ends: Vec::new(), languages: Vec::new() },
+    );
     plain.element(&mut xml, root, &Iri::parse_unchecked(base.to_owned()), Content::Rdf)?;
     xml.close()?;
 
@@ -37,8 +45,9 @@ pub(super) fn rdf_xml(mut xml: Xml<'_>, root: Tag, base: &str) -> Result<Parsed,
     let parser = RdfParser::from_format(RdfFormat::RdfXml).lenient().with_base_iri(base);
     let parser = parser.map_err(|error| Flaw::new(1, error, HINT))?;
     let statements = parser.for_reader(TagByTag { plain: &plain, tag: 0, at: 0, line: &line }).map(|quad| {
-        let Quad { subject, predicate, object, .. } =
-            quad.map_err(|error| Flaw::new(line.get(), error, HINT))?;
+        let quad = quad.map_err(|error| Flaw::new(line.get(), error, HINT))?;
+        allowance.spend_on(&quad, line.get())?;
+        let Quad { subject, predicate, object, .. } = quad;
         Ok(plain.restored(object).of(subject, predicate))
     });
     Ok(Parsed { statements: statements.collect::<Result<_, _>>()?, prefixes })
@@ -60,6 +69,7 @@ impl Plain {
         content: Content,
     ) -> Result<(), Flaw> {
         let own_base = tag.attribute("xml:base").map(|own| base.resolve_unchecked(own));
+        self.allowance.spend(own_base.as_ref().map_or(0, |own| own.len()), tag.line)?;
         let (base, mut inner) = (own_base.as_ref().unwrap_or(base), content);
         self.text.extend(["<", &tag.name]);
         for (name, value) in &tag.attributes {

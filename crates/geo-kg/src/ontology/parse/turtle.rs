@@ -4,7 +4,7 @@ use oxrdf::vocab::xsd;
 use oxrdf::{Literal, Quad, Term};
 use oxrdfio::{RdfFormat, RdfParser};
 
-use super::{Flaw, OTHER_SYNTAX, Parsed};
+use super::{Allowance, Flaw, OTHER_SYNTAX, Parsed};
 use crate::ontology::statement::Value;
 
 /// The parser forgets how a literal was spelt. So each string is given an ending to carry that
@@ -16,9 +16,9 @@ pub(in crate::ontology) fn turtle(text: &str, base: &str) -> Result<Parsed, Flaw
     // Published files have IRIs and language tags that a strict reading refuses.
     let parser = RdfParser::from_format(RdfFormat::Turtle).lenient().with_base_iri(base);
     let mut parser = parser.map_err(|error| Flaw::new(1, error, OTHER_SYNTAX))?.for_slice(&marked);
-    let mut statements = Vec::new();
+    let (mut statements, mut allowance) = (Vec::new(), Allowance::for_text(text.len()));
     for quad in &mut parser {
-        let Quad { subject, predicate, object, .. } = quad.map_err(|error| {
+        let quad = quad.map_err(|error| {
             let line = error.location().map_or(0, |place| place.start.line as usize) + 1;
             let message = error.to_string().replace(MARK, "");
             let finding = message.split_once(": ").map_or(&*message, |(_place, finding)| finding);
@@ -26,6 +26,8 @@ pub(in crate::ontology) fn turtle(text: &str, base: &str) -> Result<Parsed, Flaw
                 if statements.is_empty() { OTHER_SYNTAX } else { "mend the Turtle there or just before" };
             Flaw::new(line, format!("this is not Turtle: {finding}"), hint)
         })?;
+        allowance.spend_on(&quad, 1)?;
+        let Quad { subject, predicate, object, .. } = quad;
         statements.push(restored(object).of(subject, predicate));
     }
     let prefixes = parser.prefixes().map(|(prefix, namespace)| (prefix.into(), namespace.into())).collect();

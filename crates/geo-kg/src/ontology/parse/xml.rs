@@ -7,6 +7,7 @@ use super::Flaw;
 use super::entities::Entities;
 
 const MAX_DEPTH: usize = 200;
+const MAX_ATTRIBUTES: usize = 1000;
 const HINT: &str = "mend the XML there, or save the file again from the program that made it";
 
 pub(super) struct Tag {
@@ -64,6 +65,11 @@ impl<'a> Xml<'a> {
                     }
                     let mut attributes = Vec::new();
                     for attribute in start.attributes() {
+                        if attributes.len() == MAX_ATTRIBUTES {
+                            return Err(
+                                self.flaw(format!("an element has more than {MAX_ATTRIBUTES} attributes"))
+                            );
+                        }
                         let (attribute, mut value) =
                             (attribute.map_err(|error| self.flaw(error))?, String::new());
                         self.expand(&attribute.value.replace(['\n', '\t'], " "), &mut value)?;

@@ -11,11 +11,11 @@ use oxrdf::{Term, TermRef, Triple, TripleRef};
 
 pub use explain::{Explanation, Step};
 pub use rules::Rule;
-pub use sparql::{INFERRED_GRAPH, ResultFormat};
+pub use sparql::ResultFormat;
 
 use super::Ontology;
 use super::lookup::Lookup;
-use super::terms::{Ids, TermId, Terms, expand};
+use super::terms::{Ids, TermId, Terms};
 use rules::{Facts, Reason};
 
 /// An ontology and any further facts, with everything that each [`Rule`] infers from them.
@@ -48,16 +48,19 @@ pub struct Fact {
 impl Ontology {
     /// Infers what follows from this ontology and `extra`, which may hold axioms as well as facts.
     /// Time and memory grow with the size of the result.
-    pub fn reason(&self, extra: impl IntoIterator<Item = Triple>) -> Closure {
+    ///
+    /// # Errors
+    /// If that is over 5 million facts, and 20 for each given one.
+    pub fn reason(&self, extra: impl IntoIterator<Item = Triple>) -> crate::Result<Closure> {
         let mut terms = Terms::default();
         let mut facts: Facts = (self.triples().map(TripleRef::into_owned).chain(extra))
             .map(|Triple { subject, predicate, object }| {
                 [Term::from(subject), predicate.into(), object].map(|term| terms.intern(term))
             })
             .collect();
-        let reasons = rules::infer(&terms, &mut facts);
+        let reasons = rules::infer(&terms, &mut facts)?;
         let (prefixes, language) = (self.prefixes.clone(), "en".into());
-        Closure { prefixes, language, terms, facts, reasons, rotations: Default::default() }
+        Ok(Closure { prefixes, language, terms, facts, reasons, rotations: Default::default() })
     }
 }
 
@@ -69,18 +72,8 @@ impl Closure {
     }
 
     /// The number of a term that some fact has.
-    pub fn id<'a>(&self, term: impl Into<TermRef<'a>>) -> Option<TermId> {
+    fn id<'a>(&self, term: impl Into<TermRef<'a>>) -> Option<TermId> {
         self.terms.find(&term.into().into_owned())
-    }
-
-    /// The number of an IRI or a prefixed name.
-    pub fn named(&self, iri: &str) -> Option<TermId> {
-        self.terms.named(&expand(&self.prefixes, iri))
-    }
-
-    /// The term of a number from this closure.
-    pub fn term(&self, id: TermId) -> Option<TermRef<'_>> {
-        self.terms.get(id)
     }
 
     /// The terms of a fact from this closure.

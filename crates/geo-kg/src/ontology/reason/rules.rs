@@ -4,6 +4,7 @@ use foldhash::HashMap;
 use indexmap::IndexSet;
 
 use crate::ontology::terms::*;
+use crate::{Error, Result};
 
 pub(super) type Facts = IndexSet<Ids, foldhash::fast::RandomState>;
 
@@ -87,7 +88,9 @@ struct Reasoner<'a> {
 }
 
 /// Appends all that follows from `facts`, and gives the reason for each.
-pub(super) fn infer(terms: &Terms, facts: &mut Facts) -> Vec<Reason> {
+pub(super) fn infer(terms: &Terms, facts: &mut Facts) -> Result<Vec<Reason>> {
+    // The closure of a long chain is quadratic.
+    let limit = 5_000_000 + 20 * facts.len();
     let hierarchy = |id| (id, Property { chains: Some(Chains::default()), ..Property::default() });
     let mut reasoner = Reasoner {
         derived: Derived { terms, given: facts.len(), facts, reasons: Vec::new() },
@@ -100,8 +103,11 @@ pub(super) fn infer(terms: &Terms, facts: &mut Facts) -> Vec<Reason> {
         reasoner.take_as_fact(fact, at);
         reasoner.take_as_axiom(fact, at);
         at += 1;
+        if reasoner.derived.reasons.len() > limit {
+            return Err(Error::TooManyInferences { limit });
+        }
     }
-    reasoner.derived.reasons
+    Ok(reasoner.derived.reasons)
 }
 
 impl Reasoner<'_> {

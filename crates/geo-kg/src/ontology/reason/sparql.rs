@@ -2,8 +2,10 @@
 
 use std::convert::Infallible;
 use std::io::{self, BufWriter, Write};
+use std::sync::LazyLock;
 
 use oxrdf::{NamedNode, Term, Variable};
+use regex::Regex;
 use sparesults::{QueryResultsFormat, QueryResultsSerializer};
 use spareval::{InternalQuad, QueryEvaluationError, QueryEvaluator, QueryResults, QueryableDataset};
 use spargebra::SparqlParser;
@@ -13,12 +15,22 @@ use crate::ontology::terms::{TermId, XSD};
 use crate::{Error, Result};
 
 /// The named graph that holds the inferred facts, which the default graph has too.
-pub const INFERRED_GRAPH: &str = "urn:geokg:inferred";
+const INFERRED_GRAPH: &str = "urn:geokg:inferred";
 
 /// The engine recurses on brackets and operators. These limits let no query overflow its stack, of
 /// which only the part in use takes memory.
 const MAX_OPERATORS: usize = 20_000;
 const STACK_BYTES: usize = 512 << 20;
+const MAX_BYTES: usize = 1 << 22;
+/// The engine's time is cubic in the patterns, and can double with each level of round brackets.
+const MAX_PATTERNS: usize = 500;
+const MAX_BRACKETS: usize = 20;
+
+/// Strings, IRIs, comments and decimals, whose marks are no operators.
+static INERT: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r#""(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|<[^\s<>()]*>|#.*|[0-9]\.[0-9]"#)
+        .expect("a valid pattern")
+});
 
 const SYNTAX_HINT: &str = "write a SPARQL 1.1 SELECT, ASK, CONSTRUCT or DESCRIBE; rdf:, rdfs:, owl:, skos:, xsd: and the ontology's prefixes need no PREFIX";
 
@@ -53,10 +65,7 @@ impl Closure {
     /// # Errors
     /// If the query is malformed or uses SERVICE, or `out` fails.
     pub fn query(&self, sparql: &str, out: &mut dyn Write, format: ResultFormat) -> Result<()> {
-        let words = sparql.split(['{', '(', '[', '|', '&', '/', '+', '-', '*', '!', '^', '.', ';', ',']);
-        if words.count() > MAX_OPERATORS {
-            return Err(bad_query("it is too long", "split it into several"));
-        }
+        check_size(sparql)?;
         let (mut reader, writer) = io::pipe().map_err(Error::Output)?;
         std::thread::scope(|scope| {
             let engine = std::thread::Builder::new().stack_size(STACK_BYTES);
@@ -143,6 +152,32 @@ impl<'a> QueryableDataset<'a> for &'a Closure {
             QueryTerm::Other(term) => *term,
         })
     }
+}
+
+fn check_size(sparql: &str) -> Result<()> {
+    let refuse = |what: String| {
+        Err(bad_query(
+            format!("it is too long: it has over {what}, which is the limit"),
+            "split it into several",
+        ))
+    };
+    if sparql.len() > MAX_BYTES {
+        return refuse("4 MB".to_owned());
+    }
+    let code = INERT.replace_all(sparql, " ");
+    let depths = code.matches(['(', ')']).scan(0usize, |depth, mark| {
+        *depth = if mark == "(" { *depth + 1 } else { depth.saturating_sub(1) };
+        Some(*depth)
+    });
+    let amounts = [
+        (code.matches(|c| "{([<|&/+-*!^,".contains(c)).count(), MAX_OPERATORS, "operators"),
+        (code.matches(['.', ';']).count(), MAX_PATTERNS, "patterns"),
+        (depths.max().unwrap_or(0), MAX_BRACKETS, "levels of round brackets"),
+    ];
+    amounts
+        .iter()
+        .find(|(found, most, _)| found > most)
+        .map_or(Ok(()), |(_, most, what)| refuse(format!("{most} {what}")))
 }
 
 fn write_rows(

@@ -8,6 +8,7 @@ use std::io::{self, Write};
 use serde_json::json;
 
 pub use self::record::write_record;
+pub(super) use self::summary::Measured;
 pub use self::summary::SiteSummary;
 use super::{Fact, Hazard, Value};
 use crate::export::{Cell, Table, Tables, text, write_workbook};

@@ -15,6 +15,38 @@ const PLAIN: &str = "平均最大小总合计整一般纵横斜轴向东西南�
 #[derive(Clone, Debug)]
 pub struct SiteSummary<'a>(pub(super) Vec<Cell<'a>>);
 
+/// A column of numbers: its English name, its properties, and for a count its measure words.
+#[derive(Debug)]
+pub(in crate::survey) struct Measured(&'static str, pub &'static [&'static str], &'static str);
+
+static MEASURED: [Measured; 12] = [
+    Measured("length_m", &["length"], ""),
+    Measured("width_m", &["width"], ""),
+    Measured("thickness_m", &["thickness"], ""),
+    Measured("height_m", &["height", "slopeHeightValue"], ""),
+    Measured("area_m2", &["area"], ""),
+    Measured("volume_m3", &["volume"], ""),
+    Measured("catchment_m2", &["catchmentArea"], ""),
+    Measured("slope_deg", &["slopeGradientValue"], ""),
+    Measured("movement_deg", &["slidingDirection"], ""),
+    Measured("households_at_risk", &["threatened"], "户"),
+    Measured("people_at_risk", &["threatened"], "人名口位"),
+    Measured("deaths", &["killed"], "人名口位"),
+];
+
+impl Measured {
+    /// By its heading in either language.
+    pub fn named(name: &str) -> Option<&'static Self> {
+        let [english, _] = SiteSummary::COLUMNS.into_iter().find(|names| names.contains(&name))?;
+        MEASURED.iter().find(|column| column.0 == english)
+    }
+
+    pub fn takes(&self, fact: &Fact) -> bool {
+        fact.concept.is_some_and(|concept| self.1.contains(&concept.local_name()))
+            && (self.2.is_empty() || fact.attribute.is_some_and(|own| self.2.contains(own)))
+    }
+}
+
 fn listed<'a, T: AsRef<str>>(values: impl Iterator<Item = T>) -> Cell<'a> {
     let values: IndexSet<String> = values.map(|value| value.as_ref().to_owned()).collect();
     text(Some(Vec::from_iter(values).join("; ")))
@@ -97,10 +129,8 @@ impl<'a> SiteSummary<'a> {
                 fact.concept.is_some_and(|concept| properties.contains(&concept.local_name()))
             })
         };
-        let amounts = |properties, attributes: &str| {
-            let facts = of(properties).filter(|fact| {
-                attributes.is_empty() || fact.attribute.is_some_and(|own| attributes.contains(own))
-            });
+        let amounts = |column: &Measured| {
+            let facts = own.iter().copied().filter(|fact| column.takes(fact));
             let amounts = facts.filter_map(|fact| {
                 if let Value::Amount(amount) = fact.value {
                     Some((fact, amount.in_base_unit()))
@@ -131,10 +161,10 @@ impl<'a> SiteSummary<'a> {
             }
         };
         let words = |properties| listed(of(properties).map(|fact| fact.wording_with_condition()));
-        let in_bed = site.facts.iter().filter(|fact| {
-            fact.part_concept.is_some_and(|part| part.is("SlidingBed"))
-                && matches!(fact.value, Value::Material { .. })
-        });
+        let in_bed = site
+            .facts
+            .iter()
+            .filter(|fact| fact.part_concept.is_some_and(|part| part.is("SlidingBed")) && fact.is_material());
         let [longitude, latitude] =
             site.position().map_or([Cell::Missing, Cell::Missing], |position| position.map(Cell::Number));
         let mut cells = vec![
@@ -148,31 +178,17 @@ impl<'a> SiteSummary<'a> {
                 .map(|rank| text(site.unit(rank))),
         );
         cells.extend([text(site.direction()), longitude, latitude]);
-        let measured: [&[&str]; 9] = [
-            &["length"],
-            &["width"],
-            &["thickness"],
-            &["height", "slopeHeightValue"],
-            &["area"],
-            &["volume"],
-            &["catchmentArea"],
-            &["slopeGradientValue"],
-            &["slidingDirection"],
-        ];
-        cells.extend(measured.map(|properties| amounts(properties, "")));
+        let (dimensions, counts) = MEASURED.split_at(9);
+        cells.extend(dimensions.iter().map(amounts));
         cells.extend([
             words(&["planShape"]),
             words(&["sizeClass"]),
-            words(&["madeOf"]),
+            listed(own.iter().filter(|fact| fact.is_material()).map(|fact| fact.wording_with_condition())),
             listed(in_bed.map(Fact::wording)),
             words(&["stability"]),
             words(&["triggeredBy"]),
         ]);
-        cells.extend([
-            amounts(&["threatened"], "户"),
-            amounts(&["threatened"], "人名口位"),
-            amounts(&["killed"], "人名口位"),
-        ]);
+        cells.extend(counts.iter().map(amounts));
         cells.extend([
             Cell::Whole(site.facts.len() as i64),
             listed(site.mentions.iter().map(|mention| mention.file())),

@@ -100,6 +100,7 @@ impl<'a> Reader<'a> {
         &mut self,
         entries: &[Entry<'_, 'a>],
         labels: impl IntoIterator<Item = Span>,
+        is_among_sites: bool,
     ) -> Option<usize> {
         let text = self.text;
         let of = |wanted: Field<'a>| {
@@ -114,14 +115,21 @@ impl<'a> Reader<'a> {
                 .next()
                 .map(|_| Name::read(self.surveyor, self.text, cell))?,
             None => {
-                let typed = of(Field::Class).flat_map(|entry| choices(self.text, entry.cell));
-                let class = typed
-                    .chain(labels)
-                    .chain(self.outline.caption)
-                    .chain(self.outline.heading())
-                    .find_map(|span| self.class_in(span))?;
-                let written: String =
-                    self.text[cell].split_whitespace().chain([class.names.zh.as_str()]).collect();
+                let typed: Vec<_> =
+                    of(Field::Class).flat_map(|entry| choices(self.text, entry.cell)).collect();
+                let around: Vec<_> =
+                    labels.into_iter().chain(self.outline.caption).chain(self.outline.heading()).collect();
+                let class = typed.iter().chain(&around).find_map(|&span| self.class_in(span));
+                let written: String = self.text[cell]
+                    .split_whitespace()
+                    .chain(class.map(|class| class.names.zh.as_str()))
+                    .collect();
+                // A site whose class nothing gives is still a site.
+                let is_of_hazards =
+                    |&label: &Span| ["灾害", "隐患"].iter().any(|word| self.text[label].contains(word));
+                let is_site =
+                    typed.is_empty() && (is_among_sites || around.first().is_some_and(is_of_hazards));
+                let class = class.or(is_site.then(|| self.surveyor.concepts.needed("Hazard")))?;
                 Name {
                     key: Some(key_of(self.surveyor, &written)),
                     written,

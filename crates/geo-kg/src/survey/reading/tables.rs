@@ -195,6 +195,7 @@ impl<'a> Reader<'a> {
         let Some((mut fields, depth)) = self.header(rows) else { return false };
         let Some(column) = self.naming_column(rows, &fields, depth) else { return false };
         fields[column] = Some(Field::Name);
+        let earlier = self.accounts.len();
         let (mut band, mut above) = (None, rows[depth - 1].clone());
         for (index, row) in rows.iter().enumerate().skip(depth) {
             // A row with one cell gives the county or class of those below.
@@ -224,7 +225,13 @@ impl<'a> Reader<'a> {
                 line: band,
             }));
             if let Some(hazard) = (!is_header && !is_total)
-                .then(|| self.site(&entries, band.into_iter().chain(cell(&rows[0], column))))
+                .then(|| {
+                    self.site(
+                        &entries,
+                        band.into_iter().chain(cell(&rows[0], column)),
+                        self.accounts.len() > earlier,
+                    )
+                })
                 .flatten()
             {
                 self.read_entries(hazard, &entries, None);
@@ -384,7 +391,7 @@ impl<'a> Reader<'a> {
             })
             .collect();
         let label = read.iter().find(|(field, ..)| *field == Field::Name).map(|&(_, label, _)| label);
-        let hazard = if label.is_some() { self.site(&entries, label) } else { self.captioned() };
+        let hazard = if label.is_some() { self.site(&entries, label, false) } else { self.captioned() };
         hazard.into_iter().for_each(|hazard| self.read_entries(hazard, &entries, None));
     }
 }

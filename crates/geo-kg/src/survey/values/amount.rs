@@ -241,7 +241,10 @@ pub(in crate::survey) fn measurements(text: &str) -> impl Iterator<Item = (Span,
         };
         let is_bearing =
             before.ends_with(['N', 'E', 'S', 'W']) && text[start..].chars().take(4).any(|c| c == '°');
-        if start < reached || before.ends_with(is_inside) && !is_bearing {
+        let is_page = before.ends_with('\n')
+            && number::after_page_number(&text[start..])
+                .is_some_and(|next| next.starts_with(|c: char| c.is_ascii_digit()));
+        if start < reached || is_page || before.ends_with(is_inside) && !is_bearing {
             return None;
         }
         let mut rest = Cursor(&text[start..]);

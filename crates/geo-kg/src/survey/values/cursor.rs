@@ -3,14 +3,13 @@
 /// The plain form of a character of a number or unit.
 fn plain(c: char) -> char {
     match c {
-        '！'..='～' => char::from((c as u32 - 0xFEE0) as u8).to_ascii_lowercase(),
         '‐'..='―' | '−' | '─' => '-',
         '〜' | '∼' | '˜' => '~',
         'º' | '˚' => '°',
         '′' | '’' | '‘' | 'ˊ' => '\'',
         '″' | '”' | '“' | '〃' => '"',
         '✕' | '╳' => '×',
-        _ => c.to_ascii_lowercase(),
+        _ => geo_core::narrow(c).to_ascii_lowercase(),
     }
 }
 

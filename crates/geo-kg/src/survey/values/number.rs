@@ -37,12 +37,22 @@ fn digits(rest: &mut Cursor, number: &mut f64) -> usize {
     count
 }
 
+fn next_line(text: &str) -> Option<&str> {
+    text.strip_prefix('\r').unwrap_or(text).strip_prefix('\n')
+}
+
+/// What follows `line`, if that is nothing but a page's number.
+pub(super) fn after_page_number(line: &str) -> Option<&str> {
+    let rest = line.trim_start_matches(|c: char| c.is_ascii_digit());
+    next_line(rest).filter(|_| (1..=3).contains(&(line.len() - rest.len())))
+}
+
 /// Such as `1,250.5`.
 pub(super) fn arabic(rest: &mut Cursor) -> Option<Number> {
     let mut number = 0.0;
     let mut count = Some(digits(rest, &mut number)).filter(|&count| count > 0)?;
     // A line may be wrapped anywhere, but a heading's number is followed by a point or a space.
-    let wrapped = rest.0.strip_prefix('\r').unwrap_or(rest.0).strip_prefix('\n');
+    let wrapped = next_line(rest.0).map(|next| after_page_number(next).unwrap_or(next));
     if let Some(next) = wrapped.filter(|next| {
         !next.trim_start_matches(|c: char| c.is_ascii_digit()).starts_with(['.', ' ', '、', '\t', '）', ')'])
     }) {

@@ -1,20 +1,17 @@
 //! Gives each value of a sentence its attribute and its part.
 
-use geo_core::Span;
+mod bearer;
+mod values;
 
+use super::Reader;
 use super::sentence::{Sentence, negator_at};
 use super::subjects::Subjects;
-use super::{Reader, filing};
 use crate::survey::Primitive::{
     Attribute, Frame, Joint, Measurement, Modifier, Nested, Part, Predicate, Quality, Subject,
 };
-use crate::survey::concepts::Family;
-use crate::survey::nested::{is_material, rocks};
-use crate::survey::values::{measurements, qualified};
-use crate::survey::{Amount, Concept, Fact, Problem, Qualifier, Surveyor, Unit, Value};
+use crate::survey::nested::is_material;
+use crate::survey::{Fact, Problem, Value};
 
-/// These count people and their belongings, which are no part's.
-const OF_PEOPLE: &str = "户人名位口间栋幢所家辆头只死伤";
 /// Each stands for the face of the part that was just named.
 const FACES: [(&str, &[char]); 3] = [("壁面", &['壁', '崖']), ("台面", &['台']), ("坎面", &['坎'])];
 
@@ -257,98 +254,6 @@ impl<'a> Pairing<'_, 'a> {
         .then_some(part)
     }
 
-    fn fact(&self, index: usize, value: Value<'a>) -> Fact<'a> {
-        let token = self.sentence.tokens[index];
-        Fact::new(value, self.reader.source(token.span, self.sentence.span, token.score))
-    }
-
-    /// What the value at `index` says, without its part and attribute.
-    fn values(&self, index: usize, last: usize) -> Vec<Fact<'a>> {
-        let (sentence, words, span) =
-            (self.sentence, self.sentence.words(index), self.sentence.tokens[index].span);
-        let modifiers = (sentence.clause(index).start..index)
-            .filter(|&other| sentence.is(other, Modifier))
-            .map(|other| sentence.words(other));
-        let mut conditions = modifiers.filter(|words| {
-            words.ends_with(['下', '时', '期', '况', '上']) && !matches!(*words, "以下" | "以上" | "上下")
-        });
-        let condition = conditions.next_back();
-        let negator = sentence.negator(index);
-        if !sentence.is(index, Measurement) {
-            let own = negator_at(words).filter(|own| own.len() < words.len() && !words.contains("风化"));
-            let after =
-                sentence.after(index).trim_start_matches(['均', '也', '尚', '等']).trim_end_matches('。');
-            let negator = own.or(negator).or(negator_at(after).filter(|own| *own == after));
-            let value = if sentence.is(index, Quality) {
-                Value::Quality
-            } else {
-                Value::Material { rocks: rocks(self.reader.surveyor, words) }
-            };
-            let mut fact = self.fact(index, value);
-            fact.source.span.start += own.map_or(0, str::len);
-            (fact.negated, fact.modifiers) =
-                (negator.is_some(), negator.into_iter().chain(condition).collect());
-            return vec![fact];
-        }
-        let Some((_, amounts)) = measurements(words).next().filter(|(found, _)| found.len() == words.len())
-        else {
-            return vec![Fact { problem: Some(Problem::NoNumber), ..self.fact(index, Value::Quality) }];
-        };
-        // In 6.2、2.8万m³ the unit is for both.
-        let unit =
-            sentence.words(last).trim_start_matches(|c: char| c.is_ascii_digit() || ".～~-".contains(c));
-        let shared = Some(Amount::parse(&[words, unit].concat()))
-            .filter(|shared| index < last && amounts[0].unit.is_none() && !shared.is_empty());
-        let (mut amounts, mut hedges) = qualified(shared.unwrap_or(amounts), sentence.text, span);
-        // In 分别约为7m、3m the hedge is for both.
-        if let Some(first) = sentence
-            .coordination(index)
-            .first()
-            .filter(|_| hedges.is_empty() && sentence.before(index).contains("分别"))
-        {
-            let (_, shared) = qualified(Vec::new(), sentence.text, sentence.tokens[*first].span);
-            if let Some(hedge) =
-                shared.into_iter().find(|&hedge| matches!(&sentence.text[hedge], "约" | "大约"))
-            {
-                amounts
-                    .iter_mut()
-                    .for_each(|amount| amount.qualifier = amount.qualifier.or(Some(Qualifier::Approx)));
-                hedges.push(hedge);
-            }
-        }
-        let is_denied = sentence.before(index).contains("避免")
-            || negator.is_some_and(|negator| {
-                negator.starts_with(['未', '没']) && negator.len() > 3 && !negator.contains('过')
-            });
-        let modifiers: Vec<_> =
-            hedges.into_iter().map(|hedge: Span| &sentence.text[hedge]).chain(condition).collect();
-        let fact = |amount| Fact {
-            modifiers: modifiers.clone(),
-            problem: is_denied.then_some(Problem::Denied),
-            ..self.fact(index, Value::Amount(amount))
-        };
-        // 200m×100m×8m（长×宽×厚）
-        let names = [sentence.after(index), sentence.before(index)]
-            .into_iter()
-            .flat_map(|words| words.split(['(', '（', ')', '）', '为', '：']))
-            .find(|words| words.contains("×宽") || words.contains("×高"));
-        let sides: Vec<_> = names
-            .into_iter()
-            .flat_map(|names| names.split('×'))
-            .map(|side| {
-                &side[side.floor_char_boundary(side.trim_end_matches('度').len().saturating_sub(1))..]
-            })
-            .collect();
-        let is_named = sides.len() == amounts.len();
-        (0..)
-            .zip(amounts)
-            .map(|(side, amount)| Fact {
-                attribute: sides.get(side).copied().filter(|_| is_named),
-                ..fact(amount)
-            })
-            .collect()
-    }
-
     /// Makes facts of a coordination of values. 分别 deals them out to as many attributes, parts or hazards.
     fn pair(&mut self, values: &[usize]) {
         let (sentence, first, last) = (self.sentence, values[0], values[values.len() - 1]);
@@ -423,140 +328,6 @@ impl<'a> Pairing<'_, 'a> {
             }
         }
     }
-
-    /// Gives a fact its concept, and its part unless that is only left over from an earlier clause.
-    fn complete(&mut self, fact: &mut Fact<'a>, index: usize, part: Option<&'a str>, is_tied: bool) {
-        let (sentence, concepts, words) =
-            (self.sentence, &self.reader.surveyor.concepts, self.sentence.words(index));
-        let measure_word = &words[words.floor_char_boundary(words.len() - 1)..];
-        let is_count = matches!(fact.value, Value::Amount(amount) if amount.is_count());
-        if matches!(fact.value, Value::Amount(_)) && (is_count || fact.attribute.is_none()) {
-            fact.concept = harm(
-                self.reader.surveyor,
-                sentence,
-                index,
-                is_count && !is_tied && OF_PEOPLE.contains(measure_word),
-            )
-            .filter(|harm| is_count || !harm.is("missing") && !harm.is("killed") && !harm.is("evacuated"));
-        }
-        let base = |fact: &Fact| {
-            if let Value::Amount(amount) = fact.value {
-                Some(amount.unit.map(|unit| unit.base))
-            } else {
-                None
-            }
-        };
-        let mut part = part;
-        if let Some(view) = fact
-            .modifiers
-            .iter()
-            .find_map(|view| view.strip_suffix("面上").map(|_| view.trim_end_matches('上')))
-        {
-            fact.attribute = fact.attribute.or(Some(view));
-        }
-        if is_count {
-            fact.attribute = Some(measure_word);
-        } else if let Some(last) = self.last_amount.as_ref().filter(|last| {
-            base(last) == base(fact)
-                && fact.attribute.is_none()
-                && fact.concept.is_none()
-                && !self.is_aside
-                && sentence.earlier(index, Predicate).is_none()
-        }) {
-            // 前者主沟长11km，后者不到4km
-            (fact.attribute, part) = (last.attribute, part.or(last.part));
-        }
-        filing::conceptualise(self.reader.surveyor, fact);
-        // 原报告体积为50万m³，本次复核为32万m³
-        let is_revised = fact.attribute.is_some_and(|attribute| {
-            attribute.ends_with("复核") || attribute.ends_with("核实") || attribute.ends_with("实测")
-        });
-        if let Some(last) = self.last_amount.as_ref().filter(|last| is_revised && base(last) == base(fact)) {
-            (fact.attribute, fact.concept) = (last.attribute, last.concept);
-        }
-        let is_harm = fact
-            .concept
-            .is_some_and(|concept| concept.unit.is_some_and(|unit| unit.is_count() || unit.name == "yuan"));
-        let is_of_people = is_harm || is_count && OF_PEOPLE.contains(measure_word);
-        let is_soil_test = fact.attribute.is_some()
-            && fact.concept.is_some_and(|concept| concept.domain.as_deref() == Some("GeotechnicalProperty"));
-        let is_left_behind =
-            !is_tied && part.is_some_and(|part| !filing::can_go_on(self.reader.surveyor, part, fact));
-        // 方量5万m³的堰塞湖
-        let is_of_another = base(fact).is_some()
-            && sentence.after(index).starts_with('的')
-            && self.following_part(index, is_count).is_none()
-            && concepts.under(sentence.after(index), "Place").is_some_and(|(_, span)| span.end <= 15)
-            && !sentence.is(index + 1, Subject);
-        if is_of_people && self.following_part(index, is_count).is_none() || is_left_behind {
-            self.parts.0.clear();
-        } else if !is_of_another {
-            fact.part = part.or(self.earlier_part.filter(|_| is_soil_test));
-        }
-        if base(fact).is_some() {
-            self.last_amount = Some(fact.clone());
-        }
-        let is_unexplained =
-            base(fact).is_some() && fact.part.is_none() && fact.concept.is_none() && fact.attribute.is_none();
-        // 曾掉块45m³ is not the hazard's volume, as 约800m³ is.
-        let is_of_an_event = fact.attribute.is_none()
-            && fact.part.is_none()
-            && base(fact).is_some()
-            && sentence.before(index).chars().count() > 3
-            && !sentence.after(index).starts_with('的');
-        let is_unexplained = is_unexplained || is_of_an_event;
-        let is_hamlet = is_count
-            && words.ends_with('组')
-            && fact.part.is_none()
-            && !sentence.after(index).contains(['理', '隙', '面']);
-        fact.problem = fact.problem.or((is_hamlet || base(fact) == Some(None) && fact.attribute.is_none())
-            .then_some(Problem::NoAttribute));
-        fact.of_setting = (self.is_aside || is_of_another || is_unexplained)
-            && fact.part.is_none()
-            && !is_of_people
-            && !filing::is_of_hazard(fact);
-    }
-}
-
-/// What befell the people or things at `index`: 4人死亡, 威胁居民14户. `looks_back` takes an earlier clause's verb too.
-fn harm<'a>(
-    surveyor: &'a Surveyor,
-    sentence: &Sentence,
-    index: usize,
-    looks_back: bool,
-) -> Option<&'a Concept> {
-    let befell = |words: &str| {
-        surveyor.concepts.head(words, Family::Attribute, |concept| concept.unit.is_some_and(Unit::is_count))
-    };
-    // In 33户173间房屋受损 the verb is for both.
-    let last = (index..sentence.clause(index).end)
-        .take_while(|&next| next == index || sentence.is(next, Measurement) && sentence.gap(next).is_empty())
-        .last()?;
-    let (words, before, rest) = (sentence.words(index), sentence.before(index), sentence.after(last));
-    let after = rest.split(|c: char| c.is_numeric() || "、和及（(".contains(c)).next().unwrap_or_default();
-    let has_own_number = |verb: Span| {
-        verb.start > 0 && rest[verb.end..].trim_start_matches(['约', '了']).starts_with(char::is_numeric)
-    };
-    let start = sentence.tokens[index].span.start;
-    let earlier = &sentence.text
-        [sentence.text.ceil_char_boundary(start.saturating_sub(90).max(sentence.span.start))..start];
-    (befell(words).filter(|_| words.ends_with(['死', '伤'])))
-        .or_else(|| befell(after).filter(|&(_, verb)| !has_own_number(verb)))
-        .or_else(|| befell(before).filter(|(_, verb)| !before[verb.end..].starts_with('、')))
-        .or_else(|| befell(earlier).filter(|_| looks_back))
-        .map(|(concept, _)| concept)
-        // Harm that may come is a threat.
-        .map(|harm| {
-            surveyor
-                .concepts
-                .get("threatened")
-                .filter(|_| {
-                    ["可能", "一旦", "如果", "若", "预计", "将会", "将造成"]
-                        .iter()
-                        .any(|word| earlier.contains(word))
-                })
-                .unwrap_or(harm)
-        })
 }
 
 /// A count of hazards, or a time that measures nothing.

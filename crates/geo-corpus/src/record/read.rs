@@ -1,107 +1,10 @@
-//! A document as a JSON object, whose offsets count code points. `docs/formats.md` has the fields.
-
-use geo_core::{
-    Annotation, CharOffsets, Document, Labelled, Meta, Origin, Relation, Section, Span, Structure, Table,
-    excerpt,
-};
+use geo_core::{Annotation, CharOffsets, Document, Meta, Section, Structure, Table, excerpt};
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
+use super::{Cells, Chars, EntityRecord, SectionRecord};
 use crate::Field;
-
-type Chars = (usize, usize);
-type Cells = Vec<Vec<Option<Chars>>>;
-
-#[derive(Serialize, Deserialize)]
-struct EntityRecord {
-    start: usize,
-    end: usize,
-    #[serde(alias = "type")]
-    label: String,
-    text: Option<String>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    fragments: Vec<Chars>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    score: Option<f32>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    origin: Option<Origin>,
-}
-
-#[derive(Serialize, Deserialize)]
-struct SectionRecord {
-    start: usize,
-    end: usize,
-    heading: String,
-    level: u8,
-}
-
-#[derive(Serialize)]
-pub(crate) struct Record<'a> {
-    id: &'a str,
-    text: &'a str,
-    meta: &'a Meta,
-    entities: Vec<EntityRecord>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    labelled: Option<Labelled>,
-    #[serde(skip_serializing_if = "<[_]>::is_empty")]
-    relations: &'a [Relation],
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    tokens: Vec<Chars>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    sentences: Vec<Chars>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    sections: Vec<SectionRecord>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pages: Vec<Chars>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    tables: Vec<Cells>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    unknown: Vec<Chars>,
-}
-
-impl<'a> Record<'a> {
-    pub fn new(document: &'a Document) -> Self {
-        let (text, structure) = (document.text(), document.structure());
-        let offsets = std::cell::LazyCell::new(|| CharOffsets::new(text));
-        let chars = |span: &Span| {
-            let range = offsets.char_range(*span);
-            (range.start, range.end)
-        };
-        let all = |spans: &[Span]| spans.iter().map(chars).collect();
-        let entity = |entity: &Annotation| {
-            let (start, end) = chars(&entity.span);
-            EntityRecord {
-                start,
-                end,
-                label: entity.label.clone(),
-                text: Some(text[entity.span].to_owned()),
-                fragments: all(&entity.fragments),
-                score: entity.score,
-                origin: entity.origin,
-            }
-        };
-        let section = |section: &Section| {
-            let (start, end) = chars(&section.span);
-            SectionRecord { start, end, heading: section.heading.clone(), level: section.level }
-        };
-        let row = |cells: &Vec<Option<Span>>| cells.iter().map(|cell| cell.as_ref().map(chars)).collect();
-        Self {
-            id: &document.id,
-            text,
-            meta: &document.meta,
-            entities: document.annotations().iter().map(entity).collect(),
-            labelled: document.labelled,
-            relations: document.relations(),
-            tokens: all(&structure.tokens),
-            sentences: all(&structure.sentences),
-            sections: structure.sections.iter().map(section).collect(),
-            pages: all(&structure.pages),
-            tables: structure.tables.iter().map(|table| table.rows.iter().map(row).collect()).collect(),
-            unknown: all(document.unknown()),
-        }
-    }
-}
+use crate::limits::NESTING;
 
 /// What is wrong with a record. The caller knows where it stands.
 pub(crate) struct Fault {
@@ -116,6 +19,16 @@ impl From<geo_core::Error> for Fault {
     fn from(error: geo_core::Error) -> Self {
         Self { finding: error.to_string(), hint: FIELDS }
     }
+}
+
+/// Refuses entities of these `lengths` before anything copies their text.
+pub(crate) fn check_nesting(text: &str, lengths: impl Iterator<Item = usize>) -> Result<(), Fault> {
+    let covered = lengths.fold(0, usize::saturating_add);
+    let finding = || format!("its entities cover its text over {NESTING} times, which is the limit");
+    // A wrong offset in a short text has a better message of its own.
+    (covered <= NESTING * text.len() + (1 << 20))
+        .then_some(())
+        .ok_or_else(|| Fault { finding: finding(), hint: OFFSETS })
 }
 
 struct Fields(Map<String, Value>);
@@ -247,18 +160,21 @@ fn read_spans(fields: &mut Fields, document: &mut Document) -> Result<(), Fault>
         let entity =
             Annotation { span: span((start, end))?, fragments: all(fragments)?, label, score, origin };
         let (actual, hint) = (&text[entity.span], OFFSETS);
-        match surface {
+        match &surface {
             Some(surface) if surface != actual => {
-                let (surface, actual) = (excerpt(&surface), excerpt(actual));
+                let (surface, actual) = (excerpt(surface), excerpt(actual));
                 Err(Fault {
                     finding: format!("the entity {surface:?} is marked {start}..{end}, which is {actual:?}"),
                     hint,
                 })
             }
-            _ if entity.label.trim().is_empty() || actual.trim().is_empty() => Err(Fault {
-                finding: format!("the entity at {start}..{end} has no label, or no text"),
-                hint: FIELDS,
-            }),
+            // CoNLL can label a space, and then our own record has that text.
+            _ if entity.label.trim().is_empty() || actual.trim().is_empty() && surface.is_none() => {
+                Err(Fault {
+                    finding: format!("the entity at {start}..{end} has no label, or no text"),
+                    hint: FIELDS,
+                })
+            }
             _ => Ok(entity),
         }
     };
@@ -266,7 +182,9 @@ fn read_spans(fields: &mut Fields, document: &mut Document) -> Result<(), Fault>
         Ok(Section { span: span((start, end))?, heading, level })
     };
 
-    let entities = fields.parsed::<Vec<_>>("entities")?.into_iter().map(entity).collect::<Result<_, _>>()?;
+    let entities: Vec<EntityRecord> = fields.parsed("entities")?;
+    check_nesting(text, entities.iter().map(|entity| entity.end.saturating_sub(entity.start)))?;
+    let entities = entities.into_iter().map(entity).collect::<Result<_, _>>()?;
     // Bibliographies use these names for other things, such as "pages": "12-19".
     let mut take_spans = |name: &str| match fields.0.get(name) {
         Some(Value::Array(items)) if items.iter().all(Value::is_array) => all(fields.parsed(name)?),
