@@ -18,7 +18,7 @@ pub fn split_sentences(text: &str) -> Vec<Span> {
             start = end;
         }
     };
-    let mut line_start = 0;
+    let (mut line_start, mut runs_on) = (0, false);
     // Old Macs, and Word's own text, end lines with a carriage return alone.
     let lines = text.split_inclusive(if text.contains('\n') { '\n' } else { '\r' });
     let (margin, mut lines) = (narrow_margin(lines.clone()), lines.peekable());
@@ -36,7 +36,10 @@ pub fn split_sentences(text: &str) -> Vec<Span> {
             }
         }
         line_start += line.len();
-        if !lines.peek().is_some_and(|next| is_wrapped(line, next, margin)) {
+        // A page's number may stand inside a sentence.
+        let is_page = runs_on && line.len() <= 5 && line.trim_end().parse::<u16>().is_ok();
+        runs_on = is_page || lines.peek().is_some_and(|next| is_wrapped(line, next, margin));
+        if !runs_on {
             cut(line_start);
         }
     }

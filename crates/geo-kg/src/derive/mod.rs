@@ -59,6 +59,8 @@ fn read<'a>(paper: &'a Document, schema: &'a Schema, naming: &Naming) -> Reading
         (NodeId(paper.fingerprint()), paper.text(), paper.annotations(), paper.sentences());
     let mut reading = Reading { nodes: Vec::new(), edges: BTreeMap::new() };
     let mut ids = Vec::new();
+    // Other domains have a type ROCK too.
+    let is_survey = schema.surveys && paper.entities().any(|entity| Primitive::of(entity.label()).is_some());
     for (entity, thing) in entities.iter().zip(naming.resolve(paper)) {
         let spelling = || {
             entity
@@ -69,7 +71,7 @@ fn read<'a>(paper: &'a Document, schema: &'a Schema, naming: &Naming) -> Reading
                 .join(" ")
         };
         let is_primitive =
-            schema.surveys && (Primitive::of(&entity.label).is_some() || Inner::of(&entity.label).is_some());
+            is_survey && (Primitive::of(&entity.label).is_some() || Inner::of(&entity.label).is_some());
         let named = thing
             .filter(|_| !is_primitive)
             .map(|thing| node(Kind::Entity(entity.label.as_str().into()), thing, spelling()));

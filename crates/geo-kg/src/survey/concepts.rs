@@ -12,7 +12,8 @@ use crate::{Error, Names, Ontology, Result};
 pub(super) const NAMESPACE: &str = "urn:geokg:landslide:";
 
 /// The code names these itself.
-const NEEDED: [&str; 12] = [
+const NEEDED: [&str; 13] = [
+    "Hazard",
     "Landslide",
     "UnstableSlope",
     "Part",

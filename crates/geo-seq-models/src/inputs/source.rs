@@ -240,3 +240,40 @@ impl Source {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use geo_core::{Document, Tokenizer, Word, Words};
+
+    use super::*;
+
+    #[test]
+    fn word_sets_are_weighted_by_their_counts() {
+        let word = |text, count, class: &str| Word { count, class: class.to_owned(), ..Word::new(text) };
+        let lexicon =
+            Lexicon::new(vec![word("あい", 0, "n"), word("あいう", 2, "n"), word("いう", 0, "v")]).unwrap();
+        let (document, counts) = (Document::new("あいう"), BTreeMap::from([("いう".to_owned(), 3)]));
+        let sentence = &Words.sentences(&document)[0];
+        let middle = |grouping| {
+            let (source, mut found) = (Source::Words(grouping, Key::Word), BTreeMap::new());
+            source.for_each(
+                &Analysis::new(sentence, &lexicon, &counts),
+                |Lookup { cell, key, weight, .. }| {
+                    found.extend(
+                        (cell / source.slots() == 1)
+                            .then(|| (key.to_owned(), (cell % source.slots(), weight))),
+                    );
+                },
+            );
+            ["あい", "あいう", "いう"].map(|word| found[word])
+        };
+        // Each count is one more than given, and the character alone counts once: 1 + 3 + 4 + 1.
+        let [end, inside, begin] =
+            [(1, 2), (1, 3), (0, 2)].map(|(index, length)| Scheme::Bioes.position(index, length) as usize);
+        assert_eq!(
+            middle(Grouping::Positions),
+            [(end, 4.0 / 9.0), (inside, 12.0 / 9.0), (begin, 16.0 / 9.0)]
+        );
+        assert_eq!(middle(Grouping::Orders), [(1, 0.25), (1, 0.75), (3, 1.0)]);
+    }
+}
