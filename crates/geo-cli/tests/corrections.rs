@@ -83,3 +83,15 @@ fn the_page_of_papers_goes_with_the_last_of_them_and_never_replaces_a_users_own(
     assert!(scratch.notes(&words("build 甲.txt -o out")).contains("2 texts from a file called 甲.txt"));
     assert_eq!(scratch.read("out/papers.html"), "mine");
 }
+
+#[test]
+fn a_build_that_stops_after_its_documents_freezes_nothing() {
+    let scratch = built();
+    let graph = std::fs::read(scratch.path("out/graph.geokg")).unwrap();
+    scratch.write("other.tsv", "schist\tROCK\n");
+    scratch.run(&words("build papers.jsonl --terms other.tsv -o out"));
+    scratch.write("out/graph.geokg", graph);
+    scratch.write("out/.unfinished", "");
+    scratch.run(&words("build papers.jsonl -o out"));
+    assert_eq!(rocks(&scratch, "out"), ["basalt", "granites"]);
+}

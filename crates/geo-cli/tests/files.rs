@@ -24,6 +24,12 @@ fn results_in_an_input_folder_are_not_read_and_may_be_replaced() {
         "facts 报告 -o 报告/点.geojson",
         "seeds 报告 -o 报告/seeds.tsv",
         "build 报告 -o 报告/out",
+        "graph export 报告/out --to csv -o 报告/csv",
+        "graph export 报告/out --to neo4j -o 报告/neo4j",
+        "graph export 报告/out -o 报告/a.ttl",
+        "graph export 报告/out -o 报告/a.graphml",
+        "graph export 报告/out -o 报告/a.cypher",
+        "graph export 报告/out --to vosviewer -o 报告/a.json",
         "embed train 报告 --domain minerals -o 报告/v.txt",
         "embed train 报告 -o 报告/v.bin",
         "embed train 报告 -o 报告/v.geokg",
@@ -73,6 +79,9 @@ fn a_file_without_labels_teaches_nothing() {
             .notes(&words("train in --arch crf -o in/m"))
             .contains("files with no labels, left out: 1 (notes.txt)")
     );
+    scratch.write("in/a.conll.txt", "有页岩。");
+    std::fs::remove_file(scratch.path("in/a.conll")).unwrap();
+    assert!(scratch.fail(&words("train in --arch crf -o m")).contains("no labelled entity"));
 }
 
 #[test]

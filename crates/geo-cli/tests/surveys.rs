@@ -269,7 +269,11 @@ fn a_cell_of_the_table_has_the_hazards_own_value() {
         ("a.csv", "名称;体积(m³);厚(m)\n张家滑坡;1.200;1,5\n李家滑坡;1.200,5;1,250\n".into(), "volume_m3", &["1200", "1200.5"]),
         ("a.csv", "名称,长(m),描述\n张家滑坡,100,坡体后缘见裂缝\n".into(), "length_m", &["100"]),
         ("a.csv", "名称,类型,长(m)\n李家,滑坡,1\n王家,,2\n张家,地面塌陷,3\n".into(), "name", &["李家滑坡", "王家"]),
-        ("a.csv", "隐患点名称,县,长(m)\n张家,安化县,7\n".into(), "length_m", &["7"]),
+        ("a.txt", "张家湾滑坡，长120m，宽80m\n李家沟滑坡，长150m，宽60m\n王家坪滑坡，长110m，宽90m\n赵家台滑坡，长130m，宽70m\n".into(), "width_m", &["80", "60", "90", "70"]),
+("a.csv", "名称;厚(m);照片\n张家滑坡;3.125;1,2\n".into(), "thickness_m", &["3.125"]),
+("a.csv", format!("报告名称,正文\n甲,{SITE}长30m。\n"), "length_m", &["30"]),
+("a.csv", "名称,县,长(m)\n张家滑坡,安化县,7\n王村地面塌陷,安化县,8\n".into(), "length_m", &["7"]),
+("a.csv", "隐患点名称,县,长(m)\n张家,安化县,7\n".into(), "length_m", &["7"]),
     ] {
         scratch.write(name, &text);
         let features = scratch.json(&["facts", name, "--to", "geojson"])["features"].take();

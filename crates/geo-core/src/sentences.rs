@@ -82,7 +82,10 @@ fn narrow_margin<'a>(lines: impl Iterator<Item = &'a str> + Clone) -> Option<usi
     let (margin, is_pause) = (widest * 4 / 5, |c| matches!(c, '，' | '。'));
     let broken = lines.clone().filter(|line| columns(line) >= margin && !line.trim_end().ends_with(is_pause));
     let is_prose = 3 * broken.clone().filter(|line| line.contains(is_pause)).count() > broken.clone().count();
-    (is_prose && broken.count() > lines.count().max(4) / 2).then_some(margin)
+    // A list has commas too, but starts each item on a new line.
+    let has_stops =
+        broken.clone().any(|line| line.contains('。')) && lines.clone().last()?.trim_end().ends_with('。');
+    (is_prose && has_stops && broken.count() > lines.count().max(4) / 2).then_some(margin)
 }
 
 /// Whether `line` ends only because it reached the margin.

@@ -74,7 +74,9 @@ fn next_piece(text: &str, all: bool) -> Option<(String, usize)> {
         0 if text.starts_with(['[', ',', ']']) => 1,
         0 => match values.next()? {
             Ok(_) => values.byte_offset(),
-            Err(error) => (all || !error.is_eof()).then_some(text.len())?,
+            // serde takes a number that a block cuts after its point or sign for a fault.
+            Err(error) => (all || !error.is_eof() && !text.ends_with(['.', '-', '+', 'e', 'E']))
+                .then_some(text.len())?,
         },
         // A CR LF must stay whole, to count as one line.
         spaces => (all || spaces < text.len()).then_some(spaces)?,

@@ -212,6 +212,7 @@ impl Reader {
             counted.tally().summary.files += usize::from(file.is_ok());
             file.unwrap_or_else(|error| Box::new(std::iter::once(Err(error))))
         });
+        let needs_labels = self.needs_labels;
         let (mut spool, mut papers, mut any) = (Some(Spool::new()), None, !keeps_going);
         let mut next = move || -> Result<Option<Document>> {
             while let Some(waiting) = &mut spool {
@@ -227,7 +228,11 @@ impl Reader {
                         return if any {
                             papers.as_mut().and_then(Iterator::next).transpose()
                         } else {
-                            Err(Error::NothingRead)
+                            Err(if needs_labels && log.summary().failures.is_empty() {
+                                geo_core::Error::NothingToLearn.into()
+                            } else {
+                                Error::NothingRead
+                            })
                         };
                     }
                 };

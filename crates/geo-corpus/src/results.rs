@@ -7,13 +7,15 @@ use std::sync::LazyLock;
 
 use regex::bytes::Regex;
 
-/// The starts of stored files, pages, tables, GeoJSON, maps, and vectors with their header or without.
+/// The starts of stored files, pages, tables, GeoJSON, maps, exports, and vectors with their header or without.
 static START: LazyLock<Regex> = LazyLock::new(|| {
     let starts = [
         r"geokg [a-z]+\x00",
         r"<!DOCTYPE html>[\x00-\x7F]{0,400}<title>geokg</title>",
         r"\x{FEFF}?(?:site,name,(?:class|factor),|name,type,correction,|term.type.count.quality.)",
-        r#"\{"features":|\[\{"word":"#,
+        r#"\{"features":\[(?:\],"type"|\{"geometry")|\[\{"word":|\{"network":\{"#,
+        r"\x{FEFF}?(?:from,relation,to,to_type,|id,type,name,name_zh,|id,paper_id,title,|id:ID,|:START_ID,)",
+        r"<\?xml [^>]*>\s*<graphml |(?:@prefix [^\n]*\n)*@prefix gk: |UNWIND \[\{id: ",
         r"[0-9]+ [0-9]+\n\S+ (?:(?:-?[0-9]+\.[0-9]\S*\s){2}|(?-u:.){0,400}[\x00-\x08])",
         r"\S+(?: -?[0-9]+\.[0-9]\S*){10}",
     ];

@@ -125,3 +125,12 @@ fn an_array_is_read_a_record_at_a_time_and_must_end() {
     assert!(error("a.json", &records).starts_with("a.json:15002: the array is cut short"));
     assert!(error("a.json", records + "{\n\"text\": a}]").starts_with("a.json:15003: "));
 }
+
+#[test]
+fn a_block_may_end_anywhere_in_a_number() {
+    let numbers = "-1.5e+3,".repeat(5000);
+    for shift in 0..8 {
+        let array = format!("[\n{{\"text\":\"a{}\",\"x\":[{numbers}0]}}]", "a".repeat(shift));
+        assert_eq!(read_as("a.json", array).len(), 1);
+    }
+}

@@ -43,6 +43,7 @@ impl Stored<'_> {
         (*from.max(to) as usize) < self.nodes.len()
             && (*relation as usize) < self.relations.len()
             && text.is_some()
+            && (*from as usize >= self.papers.len() || *paper == Some(*from) || evidence.is_empty())
             && evidence.iter().all(in_text)
     }
 }

@@ -11,6 +11,8 @@ use crate::earlier::have_same_entities;
 use crate::{Error, Result, name_table};
 
 const DOMAIN: &str = ".domain";
+/// Is there while the documents may be ahead of the graph.
+const UNFINISHED: &str = ".unfinished";
 
 pub(crate) struct Lock {
     _file: File,
@@ -177,11 +179,12 @@ impl Folder {
             (schema, papers) = self.load()?.into_parts();
             let mut unlisted: BTreeMap<_, _> =
                 papers.into_iter().map(|paper| (paper.fingerprint(), paper)).collect();
+            let was_finished = !self.0.join(UNFINISHED).exists();
             for document in documents.iter_mut() {
                 // What a user has edited must outlast the next tagging.
                 if unlisted
                     .remove(&document.fingerprint())
-                    .is_some_and(|paper| !have_same_entities(&paper, document))
+                    .is_some_and(|paper| was_finished && !have_same_entities(&paper, document))
                 {
                     document.labelled = Some(Labelled::Given);
                 }
@@ -251,9 +254,12 @@ impl Folder {
                 .open(self.names())
                 .map_err(geo_core::Error::writing(&self.names()))?;
         }
+        let unfinished = self.0.join(UNFINISHED);
+        File::create(&unfinished).map_err(geo_core::Error::writing(&unfinished))?;
         write_whole(&self.documents(), |out| geo_corpus::write_jsonl(out, papers))?;
         let (saved, pages) = rayon::join(|| graph.save(self.graph()), || pages(graph));
         saved?;
+        fs::remove_file(&unfinished).map_err(geo_core::Error::writing(&unfinished))?;
         for (path, page) in [self.page(), self.second_page()].iter().zip(pages?) {
             write_whole(path, |out| out.write_all(page.as_bytes()))?;
         }

@@ -56,7 +56,7 @@ fn parse_tag(tag: &str) -> Option<Tag<&str>> {
             Some(Some((Position::from_prefix(prefix)?, "ENTITY")))
         }
         (prefix, rest) => {
-            let label = rest.strip_prefix(['-', '_']).filter(|label| !label.is_empty())?;
+            let label = rest.strip_prefix(['-', '_']).filter(|label| !label.trim().is_empty())?;
             Some(Some((Position::from_prefix(prefix)?, label)))
         }
     }
@@ -170,7 +170,8 @@ impl Parser<'_> {
             let finding = format!("the token {:?} has no tag", excerpt(line.text.trim()));
             fault(finding, "each line needs a token and a tag, separated by a space or a tab")
         };
-        let (token, tag) = columns(&line.text).ok_or_else(no_tag)?;
+        let (token, tag) =
+            columns(&line.text).filter(|(_, tag)| !tag.trim().is_empty()).ok_or_else(no_tag)?;
         let parsed = parse_tag(tag);
         let prefixed = parsed != Some(None) && *self.dialect.prefixed.get_or_insert(parsed.is_some());
         match parsed {

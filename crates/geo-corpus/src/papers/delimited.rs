@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use foldhash::HashMap;
 use regex::Regex;
 
 use super::Field;
@@ -60,16 +61,24 @@ pub(crate) fn read<'a>(reader: &Reader, mut lines: Lines<'a>, separator: char) -
 }
 
 /// Excel parts cells by semicolons where the decimal mark is a comma. One number that can only be
-/// read so settles `1.200` and `1,250` too.
+/// read so settles `1.200` and `1,250` in its column, unless another there needs a point.
 fn with_decimal_points(mut rows: Vec<Row>) -> Vec<Row> {
     static NUMBER: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"^-?(?:[0-9]+|[0-9]{1,3}(?:\.[0-9]{3})+)(,[0-9]+)?$").expect("a valid pattern")
+        Regex::new(r"^-?(?:[0-9]+|[1-9][0-9]{0,2}(?:\.[0-9]{3})+)(,[0-9]+)?$").expect("a valid pattern")
     });
     let is_telling = |cell: &String| {
         NUMBER.captures(cell).and_then(|number| number.get(1)).is_some_and(|decimals| decimals.len() != 4)
     };
-    if rows.iter().flat_map(|(_, cells)| cells).any(is_telling) {
-        for cell in rows.iter_mut().flat_map(|(_, cells)| cells).filter(|cell| NUMBER.is_match(cell)) {
+    let mut commas = HashMap::<usize, bool>::default();
+    for (column, cell) in rows.iter().flat_map(|(_, cells)| cells.iter().enumerate()) {
+        if !NUMBER.is_match(cell) && cell.parse::<f64>().is_ok() {
+            commas.insert(column, false);
+        } else if is_telling(cell) {
+            commas.entry(column).or_insert(true);
+        }
+    }
+    for (column, cell) in rows.iter_mut().flat_map(|(_, cells)| cells.iter_mut().enumerate()) {
+        if commas.get(&column) == Some(&true) && NUMBER.is_match(cell) {
             *cell = cell.replace('.', "").replace(',', ".");
         }
     }

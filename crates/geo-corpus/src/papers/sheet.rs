@@ -18,8 +18,8 @@ pub(super) type Row = (usize, Vec<String>);
 /// The header is among this many rows.
 pub(super) const REACH: usize = 30;
 const LONGEST_HEADING: usize = 200;
-/// How the heading of a column of sites ends.
-const SITES: [&str; 5] = ["名称", "点名", "灾害点", "隐患点", "沟名"];
+/// How the heading of a column of sites ends, before any 名称.
+const SITES: [&str; 7] = ["点", "灾害", "隐患", "滑坡", "崩塌", "泥石流", "沟"];
 /// Columns that mark a database's export, whose dozens of others nobody asked for.
 const ACCESSIONS: &[&str] = &["ut", "utuniquewosid", "eid", "pmid", "openurllink", "srcdatabase来源库"];
 
@@ -117,7 +117,7 @@ pub(super) fn read<'a>(
     let best = headers.max_by_key(|(_, header)| header.known().min(2));
     let has_prose = |(index, header): &(usize, Header)| {
         // Beside a column of sites, a description is only one of their cells.
-        let names_sites = top[*index].1.iter().any(|cell| SITES.iter().any(|end| cell.ends_with(end)));
+        let names_sites = top[*index].1.iter().any(|cell| is_of_sites(cell));
         header.slots.iter().flatten().any(|slot| matches!(slot.0, Field::Text | Field::Abstract))
             && (!names_sites || !reader.columns.is_empty() || header.is_of_papers())
     };
@@ -160,6 +160,13 @@ pub(super) fn read<'a>(
         }
         Ok(None)
     }))
+}
+
+fn is_of_sites(heading: &str) -> bool {
+    match heading.strip_suffix("名称").or(heading.strip_suffix('名')) {
+        Some(named) => named.is_empty() || SITES.iter().any(|end| named.ends_with(end)),
+        None => heading.ends_with("灾害点") || heading.ends_with("隐患点"),
+    }
 }
 
 fn no_header(path: &Path, top: &[Row], named: &[(Field, String)]) -> Error {

@@ -4,6 +4,9 @@ use geo_core::{fold, is_unspaced, singular};
 
 use super::abbreviations::is_abbreviation;
 
+/// No name ends in more head words.
+const MOST_HEADS: usize = 16;
+
 /// Its words, singular and in American spelling, without `the` or a bracketed abbreviation.
 pub(super) fn words(name: &str) -> String {
     let bracket =
@@ -39,7 +42,7 @@ pub(super) fn keys(name: &str, heads: &[String]) -> Vec<String> {
     let words = words(name);
     let stems = std::iter::successors(Some(words.as_str()), |words| {
         let stem = |head: &String| {
-            let stem = words.strip_suffix(head.as_str())?;
+            let stem = words.strip_suffix(head.as_str()).filter(|_| !head.is_empty())?;
             let is_whole = head.starts_with(is_unspaced) || stem.ends_with(|c| c == ' ' || is_unspaced(c));
             is_whole.then_some(stem.trim_end())
         };
@@ -49,5 +52,5 @@ pub(super) fn keys(name: &str, heads: &[String]) -> Vec<String> {
             .min_by_key(|stem| stem.len())
             .filter(|stem| stem.chars().nth(1).is_some())
     });
-    stems.map(key).collect()
+    stems.take(MOST_HEADS + 1).map(key).collect()
 }
