@@ -11,7 +11,7 @@ use serde_json::Value;
 use crate::annotations::{Place, from_json};
 use crate::lines::Lines;
 use crate::reader::{Record, Records, records};
-use crate::{Error, Log, Result, record};
+use crate::{Error, Log, Result, limits, record};
 
 const HINT: &str =
     r#"each line needs one JSON object, such as {"title": "…", "abstract": "…"} or {"text": "…"}"#;
@@ -36,13 +36,18 @@ pub(crate) fn recognise(head: &[&str], extension: &str) -> Option<Layout> {
 }
 
 pub(crate) fn read(mut lines: Lines<'_>, layout: Layout, log: Log) -> Records<'_> {
-    let (path, text_key) = (lines.path.clone(), std::cell::RefCell::default());
+    let (path, text_key, is_trusted) = (lines.path.clone(), std::cell::RefCell::default(), lines.is_trusted);
+    let record = move |line, json: &str| {
+        if !is_trusted && json.len() > limits::VALUES.most {
+            limits::VALUES.check(memchr::memchr_iter(b',', json.as_bytes()).count(), &path)?;
+        }
+        parse(&Place { log: &log, path: &path, line, text_key: &text_key }, json).map(Some)
+    };
     if let Layout::Lines = layout {
         return records(move || {
             while let Some((line, json)) = lines.next_line()? {
                 if !json.trim().is_empty() {
-                    return parse(&Place { log: &log, path: &path, line, text_key: &text_key }, json)
-                        .map(Some);
+                    return record(line, json);
                 }
             }
             Ok(None)
@@ -55,14 +60,17 @@ pub(crate) fn read(mut lines: Lines<'_>, layout: Layout, log: Log) -> Records<'_
                 "[" => open_arrays += 1,
                 "]" => open_arrays = open_arrays.saturating_sub(1),
                 "," | "" => {}
-                json => {
-                    return parse(&Place { log: &log, path: &path, line, text_key: &text_key }, json)
-                        .map(Some);
-                }
+                json => return record(line, json),
             }
         }
-        let cut_short =
-            || Error::malformed(&path, lines.count + 1, "the array is cut short", "copy or export it again");
+        let cut_short = || {
+            Error::malformed(
+                &lines.path,
+                lines.count + 1,
+                "the array is cut short",
+                "copy or export it again",
+            )
+        };
         (open_arrays == 0).then_some(None).ok_or_else(cut_short)
     })
 }

@@ -25,6 +25,11 @@ pub(crate) const TOKENS: Limit = Limit {
     finding: "one document in it has over 5 million tokens",
     hint: "part its sentences by blank lines, and its documents by -DOCSTART-",
 };
+pub(crate) const VALUES: Limit = Limit {
+    most: 10_000_000,
+    finding: "one record in it has over 10 million values",
+    hint: "give each record a line of its own",
+};
 pub(crate) const COLUMNS: Limit = Limit {
     most: 1 << 14,
     finding: "a row has over 16,384 cells",

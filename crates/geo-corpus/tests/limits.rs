@@ -55,6 +55,7 @@ fn a_small_file_cannot_stand_for_a_huge_one() {
     let (long, spans) = ("a".repeat(50_000), vec![r#"[0,50000,"A"]"#; 200].join(","));
     let entities = vec![r#"{"start":0,"end":50000,"label":"A"}"#; 200].join(",");
     let cases = [
+        ("a.jsonl", format!(r#"{{"text":"a","x":[{}0]}}"#, "0,".repeat(10_000_000)), "10 million values"),
         ("a.csv", format!("title,abstract\na{}", ",".repeat(20_000)), "16,384 cells"),
         (
             "a.html",

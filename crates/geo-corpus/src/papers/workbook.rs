@@ -84,7 +84,11 @@ fn rows(
     let mut add = |(row, column): (u32, u32), value: &Data| {
         let (number, column) = (row as usize + 1, column as usize);
         if *value != Data::Empty {
-            rows.extend(rows.last().is_none_or(|last| last.0 != number).then(|| (number, Vec::new())));
+            if rows.last().is_none_or(|last| last.0 != number) {
+                rows.push((number, Vec::new()));
+                // A list starts with room for four cells.
+                *bytes += size_of::<Row>() + 4 * size_of::<String>();
+            }
             let (cells, text) = (&mut rows.last_mut().expect("just added").1, text(value));
             let length = cells.len().max(column.min(limits::COLUMNS.most) + 1);
             *bytes += text.len() + size_of::<String>() * (1 + length - cells.len());

@@ -14,6 +14,8 @@ use hayro_interpret::{
 use crate::limits;
 
 const UNITS_PER_EM: f64 = 1000.0;
+/// In steps. The interpreter keeps tens of kilobytes for each figure that sets text.
+const FIGURE_WITH_TEXT: usize = 50;
 
 /// In points, along and down from the direction that its text runs in.
 pub(super) struct Glyph {
@@ -30,14 +32,15 @@ pub(super) struct Drawing {
     pub has_picture: bool,
     /// Glyphs and figures. Figures that draw each other make a small file endless.
     steps: usize,
+    is_in_new_figure: bool,
 }
 
 /// Unwinds out of the interpreter, which has no other way to be stopped.
 struct TooMuch;
 
 impl Drawing {
-    fn step(&mut self) {
-        self.steps += 1;
+    fn step(&mut self, cost: usize) {
+        self.steps += cost;
         if self.steps > limits::DRAWN.most {
             resume_unwind(Box::new(TooMuch));
         }
@@ -62,8 +65,11 @@ impl Drawing {
 
 impl<'a> Device<'a> for Drawing {
     fn draw_glyph_run(&mut self, run: &GlyphRun<'_, 'a>, props: DrawProps<'a>, _: &DrawMode) {
+        if std::mem::take(&mut self.is_in_new_figure) {
+            self.step(FIGURE_WITH_TEXT);
+        }
         for glyph in run.glyphs() {
-            self.step();
+            self.step(1);
             let [a, b, c, d, x, y] = (props.transform * glyph.transform()).as_coeffs();
             let (along, origin) = (Vec2::new(a, b), Vec2::new(x, y));
             let direction = along.normalize();
@@ -94,7 +100,8 @@ impl<'a> Device<'a> for Drawing {
     fn draw_path(&mut self, _: &BezPath, _: DrawProps<'a>, _: &DrawMode) {}
 
     fn push_clip_path(&mut self, _: &ClipPath) {
-        self.step();
+        self.step(1);
+        self.is_in_new_figure = true;
     }
 
     fn push_transparency_group(&mut self, _: f32, _: Option<SoftMask<'a>>, _: BlendMode, _: bool, _: bool) {}
