@@ -18,7 +18,7 @@ use geo_pipeline::{Arch, Domain, Folder, Preset, Source, Training, build};
 
 /// Each province with its papers and its surveyed hazards, by way of the places inside it.
 const BY_PROVINCE: &str = "SELECT ?province (COUNT(DISTINCT ?paper) AS ?papers) (COUNT(DISTINCT ?site) AS ?sites) {
-    ?place gk:code ?code ; gk:name ?province FILTER (STRLEN(?code) = 6 && STRENDS(?code, '0000'))
+    ?place gk:code ?code ; gk:name ?province FILTER (REGEX(?code, '^[0-9]{2}$'))
     { ?paper rel:in_location/rel:part_of? ?place } UNION { ?site a type:HAZARD ; rel:located_in/rel:part_of? ?place }
 } GROUP BY ?province ORDER BY DESC(?sites) DESC(?papers) ?province LIMIT 5";
 

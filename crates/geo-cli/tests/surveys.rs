@@ -298,3 +298,13 @@ fn the_tables_headings_serve_in_conditions() {
         assert_eq!(sites.as_array().unwrap().len(), count, "{condition}");
     }
 }
+
+#[test]
+fn papers_in_a_graph_of_surveys_are_no_sites() {
+    let scratch = Scratch::new();
+    scratch.run(&["build", &SAMPLE.replace("survey.md", "papers.jsonl"), "-o", "out"]);
+    assert_eq!(
+        scratch.json(&["build", SAMPLE, "--domain", "landslide-survey", "-o", "out", "--json"])["entities"]["HAZARD"],
+        4
+    );
+}

@@ -19,11 +19,13 @@ const TELLING: usize = 25;
 const SAMPLE: usize = 1 << 14;
 
 /// A language that geokg reads.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
 pub enum Language {
     /// In simplified or traditional characters.
+    #[serde(rename = "zh")]
     Chinese,
-    /// English.
+    /// In any spelling.
+    #[serde(rename = "en")]
     English,
 }
 

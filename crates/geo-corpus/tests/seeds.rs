@@ -144,3 +144,12 @@ fn a_table_may_come_back_from_a_spreadsheet_in_any_form() {
     );
     assert!(parse("term\ttype\n").unwrap_err().to_string().starts_with("seeds.tsv: is empty"));
 }
+
+#[test]
+fn a_capture_never_cuts_a_latin_word() {
+    let found = patterns("patterns = ['(?<METHOD>[a-z]+ic survey)']")
+        .unwrap()
+        .tag("Seismic survey, magnetic surveying, gravimetric survey.")
+        .unwrap();
+    assert_eq!(found.entities().map(|entity| entity.text()).collect::<Vec<_>>(), ["gravimetric survey"]);
+}

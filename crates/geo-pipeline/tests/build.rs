@@ -185,3 +185,14 @@ fn a_build_with_another_domain_keeps_the_first_ones_links() {
         [["Nickel", "komatiite"]]
     );
 }
+
+#[test]
+fn a_way_of_drilling_is_no_commodity() {
+    let report = Domain::load("minerals")
+        .unwrap()
+        .tagger()
+        .unwrap()
+        .tag("Diamond drilling may lead to lead or diamond.")
+        .unwrap();
+    assert_eq!(report.entities().map(|entity| entity.byte_range()).collect::<Vec<_>>(), [29..33, 37..44]);
+}

@@ -136,7 +136,15 @@ impl Rule {
                 let Some(group) = found.get(group).filter(|group| group.start() >= reached) else { continue };
                 let phrase = group.as_str().trim_matches(' ');
                 let start = group.end() - group.as_str().trim_start_matches(' ').len();
-                if !phrase.is_empty() && !self.reject.as_ref().is_some_and(|reject| reject.is_match(phrase)) {
+                let is_in_word = |at: usize| {
+                    at > 0
+                        && text
+                            .as_bytes()
+                            .get(at - 1..=at)
+                            .is_some_and(|pair| pair.iter().all(u8::is_ascii_alphabetic))
+                };
+                let is_whole = !phrase.is_empty() && !is_in_word(start) && !is_in_word(start + phrase.len());
+                if is_whole && !self.reject.as_ref().is_some_and(|reject| reject.is_match(phrase)) {
                     captures.push((start..start + phrase.len(), class));
                 }
                 reached = group.end();

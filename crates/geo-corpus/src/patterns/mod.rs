@@ -10,7 +10,7 @@ mod symbols;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use geo_core::{Annotation, Document, MatchOrder, Tagger, Term, fold, is_unspaced};
+use geo_core::{Annotation, Document, Language, MatchOrder, Tagger, Term, fold, is_unspaced};
 use serde::Deserialize;
 
 use self::compile::Cascade;
@@ -18,13 +18,6 @@ use self::symbols::Symbols;
 use crate::{Error, Result};
 
 /// The sentences that a grammar is for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "lowercase")]
-enum Language {
-    Zh,
-    En,
-}
-
 #[derive(Clone, Debug, Deserialize)]
 #[serde(untagged, deny_unknown_fields, expecting = "a regular expression, or { regex, reject, repeat }")]
 enum Pattern {
@@ -93,14 +86,14 @@ impl Patterns {
         }
         let compile = |language| {
             let applies = |grammar: &&Grammar| grammar.language.is_none_or(|own| own == language);
-            let can_occur = |term: &&Term| language == Language::Zh || !term.text.contains(is_unspaced);
+            let can_occur = |term: &&Term| language == Language::Chinese || !term.text.contains(is_unspaced);
             Cascade::new(
                 &grammars.iter().filter(applies).collect::<Vec<_>>(),
                 &labels,
                 terms.iter().filter(can_occur),
             )
         };
-        let (chinese, english) = rayon::join(|| compile(Language::Zh), || compile(Language::En));
+        let (chinese, english) = rayon::join(|| compile(Language::Chinese), || compile(Language::English));
         Ok(Self { chinese: chinese?, english: english?, labels })
     }
 }

@@ -47,6 +47,10 @@ pub(super) fn read<'a>(surveyor: &'a Surveyor, document: &'a Document) -> Vec<Ha
         Some(Token { kind: Primitive::of(&entity.label)?, span: entity.span, score: entity.score, clause: 0 })
     });
     let mut tokens: Vec<_> = primitives.collect();
+    // A graph may also hold papers, whose titles name hazards at large.
+    if tokens.is_empty() && (document.entities().len() > 0 || document.structure().tables.is_empty()) {
+        return Vec::new();
+    }
     tokens.sort_by_key(|token| (token.span.start, std::cmp::Reverse(token.span.end)));
     tokens.dedup_by(|inner, outer| inner.span.start < outer.span.end);
     let mut reader = Reader {
