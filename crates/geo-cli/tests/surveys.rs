@@ -273,6 +273,8 @@ fn a_cell_of_the_table_has_the_hazards_own_value() {
 ("a.csv", "名称;厚(m);照片\n张家滑坡;3.125;1,2\n".into(), "thickness_m", &["3.125"]),
 ("a.csv", format!("报告名称,正文\n甲,{SITE}长30m。\n"), "length_m", &["30"]),
 ("a.csv", "名称,县,长(m)\n张家滑坡,安化县,7\n王村地面塌陷,安化县,8\n".into(), "length_m", &["7"]),
+("a.csv", "名称,长(m)\n王家,2\n李家滑坡,1\nTotal,3\n".into(), "name", &["王家", "李家滑坡"]),
+("a.csv", "名称;体积(m³)\n张家滑坡;1\u{A0}200,5\n".into(), "volume_m3", &["1200.5"]),
 ("a.csv", "隐患点名称,县,长(m)\n张家,安化县,7\n".into(), "length_m", &["7"]),
     ] {
         scratch.write(name, &text);

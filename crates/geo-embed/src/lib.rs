@@ -7,6 +7,7 @@ mod files;
 mod scan;
 mod search;
 mod sketch;
+mod spool;
 mod subwords;
 mod text;
 mod train;

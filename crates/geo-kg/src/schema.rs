@@ -152,7 +152,7 @@ impl Schema {
     }
 
     /// Takes in all of `other`. Where the two disagree, the choice does not depend on which is which.
-    pub fn merge(&mut self, other: Self) {
+    pub(crate) fn merge(&mut self, other: Self) {
         fn unite<K: Ord, V: Ord + Clone>(own: &mut BTreeMap<K, V>, other: BTreeMap<K, V>) {
             for (key, value) in other {
                 let kept = own.entry(key).or_insert_with(|| value.clone());

@@ -332,7 +332,10 @@ fn an_inferred_fact_is_marked_and_explained() {
     let given = Triple::new(node("geo:flow"), node("geo:hit"), node("geo:舟曲"));
     let inferred = Triple::new(node("geo:舟曲"), node("rdf:type"), node("geo:Place"));
     let closure = ontology.reason([given.clone()]).unwrap().with_language("zh");
-    assert_eq!([&given, &inferred].map(|triple| closure.fact(triple).unwrap().inferred), [false, true]);
+    assert_eq!(
+        [&given, &inferred].map(|triple| closure.inferred().any(|own| own == triple.as_ref())),
+        [false, true]
+    );
     let explanation = closure.explain(&inferred).unwrap();
     assert_eq!(explanation.steps.last().unwrap().rule, Some(Rule::Subclass));
     assert_eq!(

@@ -2,12 +2,13 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
-use geo_core::{Corpus, Document, Labelled, excerpt, fold, one_line, write_whole};
+use geo_core::{Corpus, Document, Labelled, write_whole};
 use geo_corpus::Reader;
 use geo_kg::survey::Surveyor;
 use geo_kg::{Graph, Schema};
 
 use crate::earlier::have_same_entities;
+use crate::paper_names::paper_named;
 use crate::{Error, Result, name_table};
 
 const DOMAIN: &str = ".domain";
@@ -39,29 +40,6 @@ fn pages(graph: &Graph) -> Result<Vec<String>> {
     }
     let cards = geo_view::cards(&Surveyor::new(graph.schema())?.sites(graph.papers()));
     Ok([cards].into_iter().chain(has_second_page(graph).then(|| geo_view::explorer(graph))).collect())
-}
-
-/// The fingerprint of the one paper that goes by `name`.
-fn paper_named(papers: &[Document], name: &str) -> Result<u64> {
-    let key = |name: &str| fold(name.split_once("doi.org/").map_or(name, |(_, doi)| doi));
-    let wanted = key(name);
-    let is_named = |paper: &&Document| {
-        let names =
-            [Some(&*paper.id), paper.meta.doi.as_deref(), paper.meta.title.as_deref(), paper.meta.file()];
-        names.into_iter().flatten().any(|own| key(own) == wanted)
-            || u64::from_str_radix(name, 16) == Ok(paper.fingerprint())
-    };
-    let named: BTreeMap<_, _> =
-        papers.iter().filter(is_named).map(|paper| (paper.fingerprint(), paper)).collect();
-    let listed = named
-        .iter()
-        .take(10)
-        .map(|(key, paper)| format!("\n  {key:016x}  {}", one_line(&excerpt(paper.text()))));
-    match named.keys().collect::<Vec<_>>()[..] {
-        [&only] => Ok(only),
-        [] => Err(Error::NoPaper { name: name.to_owned() }),
-        _ => Err(Error::SeveralPapers { name: name.to_owned(), candidates: listed.collect() }),
-    }
 }
 
 impl Folder {

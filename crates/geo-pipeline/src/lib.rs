@@ -13,6 +13,7 @@ mod instances;
 mod mistakes;
 mod models;
 mod name_table;
+mod paper_names;
 mod picking;
 mod ready;
 mod settings;

@@ -64,7 +64,7 @@ pub(crate) fn read<'a>(reader: &Reader, mut lines: Lines<'a>, separator: char) -
 /// read so settles `1.200` and `1,250` in its column, unless another there needs a point.
 fn with_decimal_points(mut rows: Vec<Row>) -> Vec<Row> {
     static NUMBER: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"^-?(?:[0-9]+|[1-9][0-9]{0,2}(?:\.[0-9]{3})+)(,[0-9]+)?$").expect("a valid pattern")
+        Regex::new(r"^-?(?:[0-9]+|[1-9][0-9]{0,2}(?:[.\s][0-9]{3})+)(,[0-9]+)?$").expect("a valid pattern")
     });
     let is_telling = |cell: &String| {
         NUMBER.captures(cell).and_then(|number| number.get(1)).is_some_and(|decimals| decimals.len() != 4)
@@ -79,7 +79,7 @@ fn with_decimal_points(mut rows: Vec<Row>) -> Vec<Row> {
     }
     for (column, cell) in rows.iter_mut().flat_map(|(_, cells)| cells.iter_mut().enumerate()) {
         if commas.get(&column) == Some(&true) && NUMBER.is_match(cell) {
-            *cell = cell.replace('.', "").replace(',', ".");
+            *cell = cell.replace(|c: char| c == '.' || c.is_whitespace(), "").replace(',', ".");
         }
     }
     rows

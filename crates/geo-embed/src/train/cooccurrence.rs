@@ -16,7 +16,8 @@ use rand::seq::SliceRandom;
 use rayon::prelude::*;
 
 use super::TrainConfig;
-use crate::text::{BREAK, Ranked, Spool};
+use crate::spool::Spool;
+use crate::text::{BREAK, Ranked};
 
 /// Word `w` belongs to stripe `w % STRIPES`, and a tile is a stripe of words by one of contexts.
 pub(super) const STRIPES: usize = 32;

@@ -14,13 +14,13 @@ impl Ontology {
     }
 
     /// The named properties that link individuals.
-    pub fn object_properties(&self) -> Vec<&str> {
+    pub(crate) fn object_properties(&self) -> Vec<&str> {
         let all = self.declared(&[OBJECT_PROPERTY, SYMMETRIC, TRANSITIVE]);
         self.iris(all.filter(|&id| id != TOP_OBJECT_PROPERTY))
     }
 
     /// The named properties whose values are literals.
-    pub fn data_properties(&self) -> Vec<&str> {
+    pub(crate) fn data_properties(&self) -> Vec<&str> {
         self.iris(self.declared(&[DATA_PROPERTY]).filter(|&id| id != TOP_DATA_PROPERTY))
     }
 
@@ -33,7 +33,7 @@ impl Ontology {
     }
 
     /// The ontologies that this one imports. They are never fetched.
-    pub fn imports(&self) -> Vec<&str> {
+    pub(crate) fn imports(&self) -> Vec<&str> {
         self.iris(self.pairs_of(IMPORTS).map(|(_, imported)| imported))
     }
 

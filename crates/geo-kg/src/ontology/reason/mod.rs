@@ -81,11 +81,6 @@ impl Closure {
         self.terms.triple([fact.subject, fact.predicate, fact.object])
     }
 
-    /// The fact, if it is given or inferred.
-    pub fn fact<'a>(&self, triple: impl Into<TripleRef<'a>>) -> Option<Fact> {
-        self.fact_at(self.position(triple.into())?)
-    }
-
     /// The triples that were inferred and not given.
     pub fn inferred(&self) -> impl Iterator<Item = TripleRef<'_>> {
         self.facts.iter().skip(self.given()).filter_map(|&ids| self.terms.triple(ids))

@@ -88,7 +88,7 @@ impl<'a> Reader<'a> {
     }
 
     /// The one class of hazard that some words name.
-    fn class_in(&self, span: Span) -> Option<&'a Concept> {
+    pub(super) fn class_in(&self, span: Span) -> Option<&'a Concept> {
         let concepts = &self.surveyor.concepts;
         let mut named = concepts.named(&self.text[span], Family::Thing).filter(|(kind, _)| kind.is("Hazard"));
         let class = concepts.class_of(named.next()?.0);

@@ -10,7 +10,8 @@ use crate::survey::{Amount, Problem, Value};
 
 type Row = Vec<Option<Span>>;
 
-const TOTALS: [&str; 7] = ["合计", "总计", "小计", "共计", "平均", "注:", "备注"];
+const TOTALS: [&str; 12] =
+    ["total", "总数", "汇总", "累计", "说明", "合计", "总计", "小计", "共计", "平均", "注:", "备注"];
 /// A header has at most this many rows.
 const DEEPEST: usize = 4;
 
@@ -195,7 +196,10 @@ impl<'a> Reader<'a> {
         let Some((mut fields, depth)) = self.header(rows) else { return false };
         let Some(column) = self.naming_column(rows, &fields, depth) else { return false };
         fields[column] = Some(Field::Name);
-        let earlier = self.accounts.len();
+        let class = fields.iter().position(|field| *field == Some(Field::Class)).unwrap_or(column);
+        let has_sites = rows[depth..].iter().any(|row| {
+            [column, class].iter().any(|&own| cell(row, own).and_then(|own| self.class_in(own)).is_some())
+        });
         let (mut band, mut above) = (None, rows[depth - 1].clone());
         for (index, row) in rows.iter().enumerate().skip(depth) {
             // A row with one cell gives the county or class of those below.
@@ -225,13 +229,7 @@ impl<'a> Reader<'a> {
                 line: band,
             }));
             if let Some(hazard) = (!is_header && !is_total)
-                .then(|| {
-                    self.site(
-                        &entries,
-                        band.into_iter().chain(cell(&rows[0], column)),
-                        self.accounts.len() > earlier,
-                    )
-                })
+                .then(|| self.site(&entries, band.into_iter().chain(cell(&rows[0], column)), has_sites))
                 .flatten()
             {
                 self.read_entries(hazard, &entries, None);
