@@ -19,9 +19,9 @@ use super::{Closure, Ontology};
 pub struct Report {
     /// How many [`Ontology::classes`] there are.
     pub classes: usize,
-    /// How many [`Ontology::object_properties`].
+    /// How many named properties link individuals.
     pub object_properties: usize,
-    /// How many [`Ontology::data_properties`].
+    /// How many have literals as values.
     pub data_properties: usize,
     /// How many [`Ontology::individuals`].
     pub individuals: usize,
