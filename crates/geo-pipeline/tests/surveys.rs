@@ -134,6 +134,31 @@ fn values_find_their_attribute_part_and_hazard() {
 }
 
 #[test]
+fn a_sinkhole_or_fissure_lends_no_landslide_its_facts() {
+    let slide = "李家滑坡长120m。";
+    for other in [
+        "王家沟地面塌陷位于黄陵县桥山镇，塌陷坑直径12m，深5m。",
+        "王家沟岩溶塌陷地处桥山镇。直径12m，深5m。该塌陷威胁3户12人。",
+        "张村地裂缝（DL01）位于隆坊镇张村，长300m，宽0.2m，威胁5户。",
+        "城区地面沉降面积12km2，累计沉降量300mm。",
+        "采空塌陷位于店头镇，面积3000m2。",
+        "王家沟地面塌陷位于李家滑坡东侧，深5m。",
+    ] {
+        for text in [
+            format!("{other}{slide}"),
+            format!("{slide}{other}"),
+            format!("1 李家滑坡\n{slide}\n{other}"),
+            format!("1 地面塌陷\n直径12m，深5m。{slide}\n{other}"),
+        ] {
+            assert_eq!(facts(&text), ["李家滑坡: 长.120m"], "{text}");
+            let is_placed = |fact: &Fact| matches!(fact.value, Value::Address { .. });
+            assert!(!sites(&[&text])[0].facts.iter().any(is_placed), "{text}");
+        }
+    }
+    assert_eq!(facts("李家滑坡后缘地裂缝长30m，滑体厚10m。"), ["李家滑坡: 裂缝.长.30m 滑体.厚.10m"]);
+}
+
+#[test]
 fn negation_holds() {
     let denials = [
         "未见地下水出露",

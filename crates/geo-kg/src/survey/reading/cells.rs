@@ -3,6 +3,7 @@
 use geo_core::Span;
 
 use super::columns::Field;
+use super::digressions::is_ground_hazard;
 use super::name::{Name, key_of};
 use super::sentence::{Sentence, negator_at};
 use super::{Reader, filing, links};
@@ -127,9 +128,8 @@ impl<'a> Reader<'a> {
                 // A site whose class nothing gives is still a site.
                 let is_of_hazards =
                     |&label: &Span| ["灾害", "隐患"].iter().any(|word| self.text[label].contains(word));
-                let is_other = ["塌陷", "地裂缝", "沉降"].iter().any(|word| written.contains(word));
                 let is_site = typed.is_empty()
-                    && !is_other
+                    && !is_ground_hazard(&written)
                     && (is_among_sites || around.first().is_some_and(is_of_hazards));
                 let class = class.or(is_site.then(|| self.surveyor.concepts.needed("Hazard")))?;
                 Name {

@@ -2,6 +2,7 @@
 
 mod cells;
 mod columns;
+mod digressions;
 mod filing;
 mod headings;
 mod links;
@@ -40,6 +41,8 @@ struct Reader<'a> {
     recent: Vec<usize>,
     /// What the paragraph said before it named any hazard.
     waiting: Vec<Fact<'a>>,
+    /// Whether the text is about a hazard of level ground, whose facts are nobody's.
+    is_off_slopes: bool,
 }
 
 pub(super) fn read<'a>(surveyor: &'a Surveyor, document: &'a Document) -> Vec<Hazard<'a>> {
@@ -65,6 +68,7 @@ pub(super) fn read<'a>(surveyor: &'a Surveyor, document: &'a Document) -> Vec<Ha
         current: Vec::new(),
         recent: Vec::new(),
         waiting: Vec::new(),
+        is_off_slopes: false,
     };
     reader.read_all();
     reader.accounts.chunk_by_mut(|a, b| a.scope == b.scope).for_each(links::share_address);
@@ -128,16 +132,25 @@ impl<'a> Reader<'a> {
     fn focus_on(&mut self, hazard: Option<usize>, scope: usize) {
         (self.current, self.recent, self.scope) = (Vec::from_iter(hazard), Vec::from_iter(hazard), scope);
         self.waiting.clear();
+        let heading = self.outline.heading().filter(|_| hazard.is_none()).map(|heading| &self.text[heading]);
+        self.is_off_slopes = heading.is_some_and(|heading| {
+            digressions::is_ground_hazard(heading)
+                && self.surveyor.concepts.under(heading, "Hazard").is_none()
+        });
     }
 
     fn read_sentence(&mut self, sentence: &Sentence<'a>) {
         // Under its heading, another hazard is the subject for one sentence at most.
-        if let Some(headed) =
-            self.outline.hazard().filter(|&headed| self.accounts[headed].scope == self.scope)
+        if let Some(headed) = self
+            .outline
+            .hazard()
+            .filter(|&headed| self.accounts[headed].scope == self.scope && !self.is_off_slopes)
         {
             self.current = vec![headed];
         }
+        let was_off_slopes = self.is_off_slopes;
         let subjects = self.subjects(sentence);
+        let may_wait = !(subjects.is_general || was_off_slopes || subjects.leaves_slopes);
         let mut facts = properties::read(self, sentence, &subjects);
         facts.extend(links::read(self, sentence, &subjects));
         facts.sort_by_key(|(_, fact)| fact.source.span.start);
@@ -147,7 +160,7 @@ impl<'a> Reader<'a> {
         for (owner, fact) in facts {
             match owner {
                 Some(owner) => self.add(owner, fact),
-                None if !subjects.is_general && links::can_wait(&fact) => self.waiting.push(fact),
+                None if may_wait && links::can_wait(&fact) => self.waiting.push(fact),
                 None => {}
             }
         }

@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use geo_core::Span;
 use regex::Regex;
 
+use super::digressions::Digression;
 use super::name::Name;
 use super::sentence::Sentence;
 use super::{REMEMBERED, Reader};
@@ -35,12 +36,6 @@ static AT_LARGE: LazyLock<Regex> = LazyLock::new(|| {
         "^(?:灾害)?(?:多[见发分为以]|大多|一般|通常|往往|常[见发]|主要(?:分布|集中)|集中|是指|(?:为|属|称|定为)[^，]*[大中小巨]型|是.*(?:常见|主要|一种)|易发性|敏感性|防治|预[警测报])",
     )
 });
-/// A clause that turns to other events: the rest of a tally, or a flood.
-static OTHERS: LazyLock<Regex> = LazyLock::new(|| {
-    regex(
-        r"^(?:其余|其他|其它)[^，]{0,4}(?:[起处]|灾)|^(?:滑坡|崩塌|泥石流|不稳定斜坡)\d+[处起]|(?:地面塌陷|地裂缝|地面沉降)(?:位于|[长宽深]|面积|直径)|(?:洪水|洪灾|雪崩)(?:灾害)?(?:共?造成|导致|发生)",
-    )
-});
 
 /// The result for a sentence.
 pub(super) struct Subjects {
@@ -52,6 +47,8 @@ pub(super) struct Subjects {
     pub objects: Vec<Option<usize>>,
     /// Whether the sentence is about a region, or hazards at large.
     pub is_general: bool,
+    /// Whether it turns to a hazard of level ground.
+    pub leaves_slopes: bool,
 }
 
 impl Subjects {
@@ -79,18 +76,26 @@ impl<'a> Reader<'a> {
             self.current = self.pronoun(if word < 2 { "两者" } else { "三者" });
         }
         let inherited = if is_general { Vec::new() } else { self.current.clone() };
-        let mut all =
-            Subjects { groups: vec![inherited], owners: Vec::new(), objects: vec![None; count], is_general };
+        let mut all = Subjects {
+            groups: vec![inherited],
+            owners: Vec::new(),
+            objects: vec![None; count],
+            is_general,
+            leaves_slopes: false,
+        };
         let mut previous: Option<usize> = None;
         let mut turned = None;
         for index in 0..count {
-            if index == sentence.clause(index).start && self.turns_away(sentence, index) {
+            let digression = self.digression(sentence, index);
+            if digression.is_some() {
                 (self.current, turned) = (Vec::new(), Some(index));
+                self.is_off_slopes |= digression == Some(Digression::GroundHazard);
+                all.leaves_slopes |= self.is_off_slopes;
                 all.groups.push(Vec::new());
                 self.waiting.clear();
             }
             let hazards = match sentence.tokens[index].kind {
-                Subject => {
+                Subject if digression != Some(Digression::GroundHazard) => {
                     let first = previous.map_or(0, |previous| previous + 1);
                     self.mention(sentence, index, first, is_general || turned.is_some())
                 }
@@ -103,10 +108,12 @@ impl<'a> Reader<'a> {
                 let is_headed = self.outline.hazard().is_some_and(|headed| self.current == [headed]);
                 let is_described = index + 1 < sentence.clause(index).end
                     && [Attribute, Measurement, Part].iter().any(|&kind| sentence.is(index + 1, kind));
-                if is_other && !is_joined && (is_object(sentence, index) || is_headed && !is_described) {
+                if self.is_off_slopes && is_object(sentence, index)
+                    || is_other && !is_joined && (is_object(sentence, index) || is_headed && !is_described)
+                {
                     all.objects[index] = Some(hazard);
                 } else {
-                    let earliest = if is_headed && is_other || is_general {
+                    let earliest = if is_headed && is_other || is_general || self.is_off_slopes {
                         sentence.clause(index).start
                     } else {
                         turned.unwrap_or(0)
@@ -114,35 +121,12 @@ impl<'a> Reader<'a> {
                     let start = self.start_of_phrase(sentence, index, previous, is_other).max(earliest);
                     all.turn_to(hazards, start, is_joined, sentence);
                     self.current = all.groups[all.groups.len() - 1].clone();
-                    previous = Some(index);
+                    (previous, self.is_off_slopes) = (Some(index), false);
                 }
             }
             all.owners.push(all.groups.len() - 1);
         }
         all
-    }
-
-    /// Whether the clause that starts with a token leaves the hazard for an example, another event,
-    /// or a road's own history.
-    fn turns_away(&self, sentence: &Sentence, index: usize) -> bool {
-        let start = sentence.tokens[index].span.start - sentence.before(index).len();
-        let ahead =
-            self.text[start..self.text.floor_char_boundary(start + 180).min(sentence.span.end)].trim_start();
-        let is_example = ["例如", "比如", "又如", "如"].iter().any(|word| {
-            ahead
-                .strip_prefix(word)
-                .is_some_and(|rest| !rest.starts_with(['果', '今', '遇', '图', '表', '不', '再', '前', '同']))
-        });
-        let is_on_a_road = start == sentence.span.start
-            && sentence.is(index, Nested)
-            && sentence.after(index).starts_with(['从', '于', '始', '是', '全'])
-            && self.surveyor.concepts.under(sentence.words(index), "BuiltPlace").is_some();
-        is_example
-            || is_on_a_road
-            || OTHERS.find(ahead).is_some_and(|found| {
-                found.start()
-                    < sentence.before(index).len() + sentence.words(index).len() + sentence.after(index).len()
-            })
     }
 
     /// The first token that belongs to the mention at `index` rather than to an earlier one.
