@@ -44,6 +44,17 @@ fn corrected_names_count_in_a_merge_and_in_a_build_with_no_input() {
 }
 
 #[test]
+fn corrections_that_contradict_each_other_are_refused() {
+    let scratch = built();
+    scratch.run(&words("graph merge out -o other"));
+    scratch.write("other/names.csv", "name,type,correction\nbasalt,ROCK,granites\n");
+    scratch.write("out/names.csv", "name,type,correction\nbasalt,ROCK,x\nbasalt,ROCK,granites\n");
+    assert!(scratch.fail(&words("build -o out")).contains("names.csv:3: an earlier row corrects \"basalt\""));
+    scratch.write("out/names.csv", "name,type,correction\nbasalt,ROCK,x\nbasalt,ROCK,删除\n");
+    assert!(scratch.fail(&words("graph merge out other -o both")).contains("\"basalt\" in different ways"));
+}
+
+#[test]
 fn only_edited_documents_keep_their_entities() {
     let scratch = built();
     scratch.write(

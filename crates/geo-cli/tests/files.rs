@@ -17,11 +17,14 @@ fn words(line: &str) -> Vec<&str> {
 fn results_in_an_input_folder_are_not_read_and_may_be_replaced() {
     let scratch = Scratch::new();
     scratch.write("报告/甲.txt", format!("{SLIDE}\n{}", "gold in quartz vein near shear zone\n".repeat(9)));
+    // A float's bytes may hold a line break.
+    scratch.write("报告/old.bin", "1 1\ngold \n\u{1}\u{1}?\n");
     for line in [
         "facts 报告 -o 报告/汇总.xlsx",
         "facts 报告 -o 报告/汇总.csv",
         "facts 报告 --to facts-csv -o 报告/事实.csv",
         "facts 报告 -o 报告/点.geojson",
+        "facts 报告 -o 报告/事实.jsonl",
         "seeds 报告 -o 报告/seeds.tsv",
         "build 报告 -o 报告/out",
         "graph export 报告/out --to csv -o 报告/csv",
@@ -44,6 +47,19 @@ fn results_in_an_input_folder_are_not_read_and_may_be_replaced() {
             "after {line}"
         );
     }
+}
+
+#[test]
+fn a_converted_copy_beside_its_source_counts_once() {
+    let scratch = Scratch::new();
+    scratch.write("in/b.txt", SLIDE);
+    scratch.write("in/b.ris", "TY  - JOUR\nTI  - Floods\nAB  - We use the SWAT model.\nPY  - 2020\nER  -\n");
+    let alone = scratch.run(&words("convert in"));
+    for copy in ["in/a.jsonl", "in/c.jsonl"] {
+        scratch.write(copy, &alone);
+        assert_eq!(scratch.run(&words("convert in")), alone);
+    }
+    assert!(scratch.notes(&words("convert in")).starts_with("Read 6 records from 4 files: 4 merged"));
 }
 
 #[test]

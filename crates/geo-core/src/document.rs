@@ -10,7 +10,7 @@ use crate::{
 };
 
 /// What is known about a document besides its text.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(default)]
 #[allow(missing_docs, reason = "the usual bibliographic fields")]
 pub struct Meta {

@@ -3,6 +3,7 @@
 mod annotations;
 mod archive;
 mod check;
+mod copies;
 mod corrections;
 mod error;
 mod folders;

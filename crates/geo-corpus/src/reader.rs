@@ -7,6 +7,7 @@ use foldhash::HashSet;
 use geo_core::{Corpus, Document, Orphans};
 
 use crate::annotations::brat;
+use crate::copies::Copies;
 use crate::folders::telling_names;
 use crate::papers::{Paper, Spool};
 use crate::results::is_result;
@@ -186,14 +187,13 @@ impl Reader {
             }
             Some(all.map(|all| -> Records { Box::new(all.into_iter().map(Ok)) }))
         });
-        self.gather(opened.flatten())
+        self.gather(opened.flatten(), (files.len() > 1 && self.prose == Prose::File).then(Copies::default))
     }
 
     /// Streams the documents of `source`, which messages call `name`.
     pub fn stream<'a>(&self, name: &Path, source: impl Read + 'a) -> Documents<'a> {
-        self.gather(std::iter::once(
-            Source::new(name, source).and_then(|source| recognise::read(self, source)),
-        ))
+        let records = Source::new(name, source).and_then(|source| recognise::read(self, source));
+        self.gather(std::iter::once(records), None)
     }
 
     fn records(&self, file: &Path) -> Result<Records<'static>> {
@@ -206,7 +206,11 @@ impl Reader {
         recognise::read(self, Source::open(file)?)
     }
 
-    fn gather<'a>(&self, files: impl Iterator<Item = Result<Records<'a>>> + 'a) -> Documents<'a> {
+    fn gather<'a>(
+        &self,
+        files: impl Iterator<Item = Result<Records<'a>>> + 'a,
+        mut copies: Option<Copies>,
+    ) -> Documents<'a> {
         let (log, keeps_going, counted) = (self.log.clone(), self.keeps_going, self.log.clone());
         let mut records = files.flat_map(move |file| -> Records {
             counted.tally().summary.files += usize::from(file.is_ok());
@@ -215,6 +219,11 @@ impl Reader {
         let needs_labels = self.needs_labels;
         let (mut spool, mut papers, mut any) = (Some(Spool::new()), None, !keeps_going);
         let mut next = move || -> Result<Option<Document>> {
+            let mut is_new = |document: &Document, file| {
+                let is_copy = copies.as_mut().is_some_and(|copies| copies.is_copy(document, file));
+                log.tally().summary.merged += usize::from(is_copy);
+                !is_copy
+            };
             while let Some(waiting) = &mut spool {
                 let record = match records.next() {
                     Some(Ok(record)) => record,
@@ -225,25 +234,29 @@ impl Reader {
                     Some(Err(error)) => return spool.take().map_or(Ok(None), |_| Err(error)),
                     None => {
                         papers = spool.take().map(|spool| spool.merged(&log)).transpose()?;
-                        return if any {
-                            papers.as_mut().and_then(Iterator::next).transpose()
+                        if any {
+                            break;
+                        }
+                        return Err(if needs_labels && log.summary().failures.is_empty() {
+                            geo_core::Error::NothingToLearn.into()
                         } else {
-                            Err(if needs_labels && log.summary().failures.is_empty() {
-                                geo_core::Error::NothingToLearn.into()
-                            } else {
-                                Error::NothingRead
-                            })
-                        };
+                            Error::NothingRead
+                        });
                     }
                 };
                 log.tally().summary.read += 1;
                 any = true;
+                let file = log.tally().summary.files;
                 match record {
-                    Record::Document(document) => return Ok(Some(document)),
+                    Record::Document(document) if is_new(&document, file) => return Ok(Some(document)),
+                    Record::Document(_) => {}
                     Record::Paper(paper) => waiting.push(&paper)?,
                 }
             }
-            papers.as_mut().and_then(Iterator::next).transpose()
+            // The papers of all exports count as one file.
+            let is_wanted =
+                |paper: &Result<Document>| paper.as_ref().map_or(true, |paper| is_new(paper, usize::MAX));
+            papers.as_mut().and_then(|papers| papers.find(is_wanted)).transpose()
         };
         Box::new(std::iter::from_fn(move || next().transpose()))
     }

@@ -1,6 +1,9 @@
 //! The nodes that a paper's metadata gives.
 
+use std::sync::LazyLock;
+
 use geo_core::{Meta, fold, is_unspaced, singular};
+use regex::Regex;
 
 use crate::Kind;
 
@@ -8,6 +11,10 @@ use crate::Kind;
 const INSTITUTIONS: &[&str] =
     &["univ", "acad", "survey", "observ", "agcy", "agency", "council", "inst", "coll", "minist"];
 const CHINESE_INSTITUTIONS: &[&str] = &["大学", "研究所", "研究院", "设计院", "学院", "公司", "中心", "局"];
+static EMAIL: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?i)(?:(?:electronic address|e-?mail(?: address)?|邮箱)\s*[:：]\s*)?[a-z0-9._+-]+@[a-z0-9-]+\.[a-z]")
+        .expect("a valid pattern")
+});
 
 /// Each with its relation from the paper, its key and its spelling.
 pub(crate) fn fields(meta: &Meta) -> Vec<(&'static str, Kind, String, String)> {
@@ -37,8 +44,12 @@ pub(crate) fn key(kind: &Kind, name: &str) -> String {
     key
 }
 
-/// An address without its department and town. Older Chinese ones list several, with commas.
+/// An address without its department, town and e-mail. Older Chinese ones list several, with commas.
 fn institutions(address: &str) -> Vec<&str> {
+    let contact = address.contains('@').then(|| EMAIL.find(address)).flatten();
+    let address = contact.map_or(address, |contact| {
+        address[..contact.start()].trim_end_matches([' ', '(', '（', '<', ',', '，'])
+    });
     if address.contains(is_unspaced) {
         let named = |part| {
             CHINESE_INSTITUTIONS

@@ -80,6 +80,23 @@ fn a_schema_links_entities_within_a_sentence_only() {
 }
 
 #[test]
+fn an_email_address_is_no_institution() {
+    let mut papers = papers();
+    let addresses = [
+        "a.b@example.org",
+        "E-mail: a@example.org, b@example.org",
+        "Example Survey (a@example.org)",
+        "地调站 邮箱：a@example.org",
+    ];
+    papers[0].meta.affiliations = addresses.map(Into::into).into();
+    let graph = graph_of(&papers);
+    let top = graph.top(&Kind::Institution, &Filter::default());
+    let mut names: Vec<_> = top.iter().map(|ranked| ranked.node.name.to_string()).collect();
+    names.sort();
+    assert_eq!(names, ["Example Survey", "地调站"]);
+}
+
+#[test]
 fn papers_share_their_authors_institutions_and_keywords() {
     let mut papers = papers();
     let fields =

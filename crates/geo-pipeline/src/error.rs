@@ -26,6 +26,10 @@ pub enum Error {
     BadDomain { path: PathBuf, finding: String },
     #[error("{path}:{line}: {finding}\nhint: docs/graphs.md describes this table; delete it to start again")]
     BadNames { path: PathBuf, line: usize, finding: String },
+    #[error(
+        "the folders correct {name:?} in different ways\nhint: keep one of those rows in their names.csv"
+    )]
+    CorrectionsDiffer { name: String },
     #[error("there is no architecture {name:?}\nhint: choose among {}", Arch::all().map(Arch::name).collect::<Vec<_>>().join(", "))]
     UnknownArch { name: String },
     #[error(

@@ -114,7 +114,7 @@ impl Folder {
     /// Adds the graphs of `others` to its own, if it has one. The order changes nothing.
     ///
     /// # Errors
-    /// If one has no graph, or as [`build`](crate::build()).
+    /// If one has no graph, two correct a name differently, or as [`build`](crate::build()).
     pub fn merge(&self, others: &[Self]) -> Result<Graph> {
         let corrected = |folder: &Self| {
             let (mut schema, papers) = folder.load()?.into_parts();
@@ -126,6 +126,12 @@ impl Folder {
         let mut parts = others.iter().map(corrected).collect::<Result<Vec<_>>>()?;
         let (lock, Contents { schema, documents }) = self.open(&[])?;
         parts.push((schema, documents));
+        let mut agreed = HashMap::new();
+        for (key, correction) in parts.iter().flat_map(|(schema, _)| &schema.corrections) {
+            if *agreed.entry(key).or_insert(correction) != correction {
+                return Err(Error::CorrectionsDiffer { name: key.1.clone() });
+            }
+        }
         let graph = Graph::merge(parts)?;
         self.save(
             &lock,

@@ -42,8 +42,13 @@ pub(crate) fn read(path: &Path, labels: &[String]) -> Result<BTreeMap<(String, S
         };
         let label = known.ok_or_else(|| fault(line, finding()))?.clone();
         let drops = DROP.contains(&fold(&correction).as_str());
-        corrections
-            .insert((label, name), if drops { Correction::Drop } else { Correction::SameAs(correction) });
+        let correction = if drops { Correction::Drop } else { Correction::SameAs(correction) };
+        if corrections
+            .insert((label, name.clone()), correction.clone())
+            .is_some_and(|other| other != correction)
+        {
+            return Err(fault(line, format!("an earlier row corrects {:?} in another way", excerpt(&name))));
+        }
     }
     Ok(corrections)
 }
