@@ -159,6 +159,18 @@ fn a_sinkhole_or_fissure_lends_no_landslide_its_facts() {
 }
 
 #[test]
+fn a_borehole_is_not_the_landslide_and_a_village_road_is_no_village() {
+    for text in ["钻孔ZK1深25m，探槽长12m。", "探井TJ2深度9m。", "位于村村通公路内侧。", "位于通村道路上方。"]
+    {
+        let sites = sites(&[&format!("李家滑坡宽120m。{text}")]);
+        let is_own =
+            |fact: &&Fact| matches!(fact.value, Value::Amount(_)) && !fact.of_setting && fact.part.is_none();
+        assert_eq!(sites[0].facts.iter().filter(is_own).map(line).collect::<Vec<_>>(), ["宽.120m"], "{text}");
+        assert_eq!(sites[0].units, [], "{text}");
+    }
+}
+
+#[test]
 fn negation_holds() {
     let denials = [
         "未见地下水出露",

@@ -101,7 +101,11 @@ fn unit_at(text: &str, rank: Rank) -> Option<usize> {
             || rank == Rank::Township
                 && stem.chars().all(|c| c.is_numeric() || "两二三四五六七八九十个".contains(c))
             || rank == Rank::Hamlet && stem.starts_with('和');
-        (!runs_on && !holds_lower && !is_pronoun).then_some(at + suffix.len())
+        // 通村公路 and 村村通 are roads.
+        let is_road = *suffix == "村"
+            && (matches!(stem, "通" | "进" | "入" | "乡" | "环") && !after.is_empty()
+                || stem == "村" && after.starts_with('通'));
+        (!runs_on && !holds_lower && !is_pronoun && !is_road).then_some(at + suffix.len())
     })
 }
 

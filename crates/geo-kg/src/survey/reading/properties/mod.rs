@@ -3,6 +3,10 @@
 mod bearer;
 mod values;
 
+use std::sync::LazyLock;
+
+use regex::Regex;
+
 use super::Reader;
 use super::sentence::{Sentence, negator_at};
 use super::subjects::Subjects;
@@ -10,10 +14,15 @@ use crate::survey::Primitive::{
     Attribute, Frame, Joint, Measurement, Modifier, Nested, Part, Predicate, Quality, Subject,
 };
 use crate::survey::nested::is_material;
-use crate::survey::{Fact, Problem, Value};
+use crate::survey::{Fact, Problem, Value, regex};
 
 /// Each stands for the face of the part that was just named.
 const FACES: [(&str, &[char]); 3] = [("壁面", &['壁', '崖']), ("台面", &['台']), ("坎面", &['坎'])];
+
+/// Ends with the size of a borehole or trench itself, not of what it shows.
+static DIGGING: LazyLock<Regex> = LazyLock::new(|| {
+    regex(r"(?:钻孔|探槽|探井|浅井|平硐|ZK|TC|TJ)[A-Z0-9\s-]*号?的?(?:最大|平均|总|终?孔)?[长宽深]度?$")
+});
 
 /// A fact with its hazard, if it has one yet.
 pub(super) type Owned<'a> = (Option<usize>, Fact<'a>);
@@ -86,9 +95,14 @@ impl<'a> Pairing<'_, 'a> {
         (self.parts.0, self.attribute, self.earlier_part, self.is_aside) = (Vec::new(), None, None, false);
     }
 
-    /// Notes a road, house or lake, whose length is not the hazard's.
+    /// Notes a road, house, lake or borehole, whose length is not the hazard's.
     fn notice_setting(&mut self, index: usize) {
         let sentence = self.sentence;
+        if sentence.is(index, Attribute) {
+            let span = sentence.tokens[index].span;
+            self.is_aside |=
+                DIGGING.is_match(&sentence.text[span.start - sentence.before(index).len()..span.end]);
+        }
         let words = if sentence.is(index, Nested) { sentence.words(index) } else { sentence.gap(index) };
         if words.len() < 3
             || !matches!(sentence.tokens[index].kind, Attribute | Measurement | Modifier | Nested | Predicate)
