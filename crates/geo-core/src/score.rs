@@ -146,7 +146,7 @@ impl<'a> Squeezed<'a> {
             for token in Words.sentences(document).into_iter().flat_map(|sentence| sentence.tokens) {
                 at += document.text()[reached..token.start].split_whitespace().map(str::len).sum::<usize>();
                 reached = token.start;
-                starts.extend(Some(at).filter(|_| !document.text()[token].trim().is_empty()));
+                starts.extend((!document.text()[token].trim().is_empty()).then_some(at));
             }
         }
         starts

@@ -1,5 +1,6 @@
 //! Stored files, and writing whole or not at all.
 
+use std::assert_matches;
 use std::fs;
 
 use geo_core::{Error, Floats, Format, write_whole};
@@ -30,7 +31,7 @@ fn a_newer_version_says_so() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("a");
     Format { version: 2, ..FORMAT }.save(&path, &0).unwrap();
-    assert!(matches!(FORMAT.load::<u8>(&path), Err(Error::NewerVersion { found: 2, known: 1, .. })));
+    assert_matches!(FORMAT.load::<u8>(&path), Err(Error::NewerVersion { found: 2, known: 1, .. }));
 }
 
 #[test]
@@ -40,7 +41,7 @@ fn a_failed_write_leaves_the_old_file_and_no_other() {
     fs::write(&path, "old").unwrap();
     let failing =
         write_whole(&path, |out| out.write_all(b"new").and(Err(std::io::ErrorKind::StorageFull.into())));
-    assert!(matches!(failing, Err(Error::Write { .. })));
+    assert_matches!(failing, Err(Error::Write { .. }));
     assert_eq!(fs::read_to_string(&path).unwrap(), "old");
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
 }

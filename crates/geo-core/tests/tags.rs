@@ -1,5 +1,7 @@
 //! Tag schemes, flat labels and scores.
 
+use std::assert_matches;
+
 use geo_core::*;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -76,7 +78,7 @@ fn scoring_sees_through_spacing_division_and_order_but_not_other_text() {
         Scores::exact_spans(&parts, &[parts[1].clone(), parts[0].clone()]).unwrap().overall.f1(),
         100.0
     );
-    assert!(matches!(Scores::exact_spans(&whole, &parts[..1]), Err(Error::TextsDiffer { .. })));
+    assert_matches!(Scores::exact_spans(&whole, &parts[..1]), Err(Error::TextsDiffer { .. }));
 }
 
 #[test]

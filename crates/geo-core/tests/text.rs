@@ -1,5 +1,7 @@
 //! Offsets, sentences, tokens and terms.
 
+use std::assert_matches;
+
 use geo_core::*;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -124,10 +126,10 @@ fn a_segmenter_cuts_new_text_like_its_corpus() {
 fn a_document_refuses_spans_that_cut_a_character() {
     let mut document = Document::new("砂岩");
     for span in [0..2, 3..9, 3..3] {
-        assert!(matches!(
+        assert_matches!(
             document.set_entities(vec![Annotation::new(span, "ROCK")]),
             Err(Error::BadSpan { .. })
-        ));
+        );
     }
 }
 

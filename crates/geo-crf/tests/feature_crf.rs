@@ -1,5 +1,6 @@
 //! The feature CRF from training to tagging.
 
+use std::assert_matches;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -78,9 +79,9 @@ fn training_reports_progress_and_refuses_what_it_cannot_do() {
     assert_eq!(reports.last().unwrap().dev_f1, Some(100.0));
 
     let unlabelled = Corpus::from(vec![Document::new("无")]);
-    assert!(matches!(Crf::train(&unlabelled, &TrainConfig::default()), Err(Error::NothingToLearn)));
+    assert_matches!(Crf::train(&unlabelled, &TrainConfig::default()), Err(Error::NothingToLearn));
     let negative = TrainConfig { learning_rate: -1.0, ..Default::default() };
-    assert!(matches!(Crf::train(&corpus(), &negative), Err(Error::BadSetting { name: "learning_rate", .. })));
+    assert_matches!(Crf::train(&corpus(), &negative), Err(Error::BadSetting { name: "learning_rate", .. }));
 }
 
 #[test]
@@ -133,7 +134,7 @@ fn a_callers_features_count_and_are_needed_to_load() {
     let (folder, corpus) = (tempfile::tempdir().unwrap(), words_in_one_frame(&WORDS, &WORDS[..4]));
     let path = folder.path().join("model");
     Crf::train(&corpus, &config).unwrap().save(&path).unwrap();
-    assert!(matches!(Crf::load(&path), Err(Error::NeedsFeatures { .. })));
+    assert_matches!(Crf::load(&path), Err(Error::NeedsFeatures { .. }));
     let model = Crf::load_with(&path, config.features).unwrap();
     assert_eq!(
         ["quip", "quipped"].map(|word| model.tag(&format!("we saw {word} here")).unwrap().entities().len()),

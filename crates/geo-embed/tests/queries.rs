@@ -1,5 +1,6 @@
 //! Neighbours, analogies, test files and maps, against plain scans and small known cases.
 
+use std::assert_matches;
 use std::path::Path;
 
 use geo_core::Term;
@@ -93,10 +94,10 @@ fn all_four_methods_find_the_town() {
     let pairs = [["gold", "kalgoorlie"], ["nickel", "kambalda"], ["tin", "greenbushes"]];
     for method in [SetMethod::CosAvg, SetMethod::LrCos] {
         assert_eq!(words(vectors.analogy_from_pairs(&pairs, "iron_ore", method, &best)), ["newman"]);
-        assert!(matches!(
+        assert_matches!(
             vectors.analogy_from_pairs(&pairs[2..], "gold", method, &best),
             Err(Error::NoKnownPairs)
-        ));
+        );
     }
     assert_eq!("iron-ore+a − b".parse::<Analogy>().unwrap().to_string(), "iron-ore - b + a");
     assert!(["gold", "a + ", "- a + b"].iter().all(|bad| bad.parse::<Analogy>().is_err()));

@@ -1,5 +1,7 @@
 //! Every algorithm, on a text whose topics are known.
 
+use std::assert_matches;
+
 use geo_embed::{Algorithm, Error, FileFormat, Loss, Search, Text, TrainConfig, Vectors};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -81,7 +83,7 @@ fn subwords_give_unseen_words_a_vector_before_and_after_saving() {
     let (vectors, folder) =
         (train(&text(), &config(Algorithm::FastText)).unwrap(), tempfile::tempdir().unwrap());
     assert!(vectors.similar("古滑坡体", &Search::top(1)).unwrap()[0].word.starts_with("滑坡体"));
-    assert!(matches!(vectors.vector("zzzz"), Err(Error::UnknownWord { .. })));
+    assert_matches!(vectors.vector("zzzz"), Err(Error::UnknownWord { .. }));
     vectors.save(folder.path().join("v"), FileFormat::Native).unwrap();
     assert_eq!(
         Vectors::load(folder.path().join("v")).unwrap().0.vector("Granites").unwrap(),
@@ -108,7 +110,7 @@ fn too_little_text_and_bad_settings_are_errors() {
     let mut lonely = Text::new().unwrap();
     (0..20).for_each(|line| lonely.push([["a", "b"][line % 2]]).unwrap());
     for text in [Text::new().unwrap(), lonely] {
-        assert!(matches!(train(&text, &TrainConfig::default()), Err(Error::TooLittleText { .. })));
+        assert_matches!(train(&text, &TrainConfig::default()), Err(Error::TooLittleText { .. }));
     }
     assert!(
         train(&text(), &TrainConfig { window: 0, ..Default::default() })

@@ -1,5 +1,6 @@
 //! Small ontologies and queries that would take great memory or time.
 
+use std::assert_matches;
 use std::path::Path;
 
 use geo_kg::{Ontology, ResultFormat};
@@ -33,7 +34,7 @@ fn a_chain_whose_closure_is_too_large_is_refused() {
         format!("<urn:c{index}> <http://www.w3.org/2000/01/rdf-schema#subClassOf> <urn:c{}> .\n", index + 1)
     });
     let error = Ontology::parse(Path::new("a.ttl"), chain.as_bytes()).unwrap().check().unwrap_err();
-    assert!(matches!(error, geo_kg::Error::TooManyInferences { limit: 5_200_000 }), "{error}");
+    assert_matches!(error, geo_kg::Error::TooManyInferences { limit: 5_200_000 });
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! Reading, writing, building, reasoning with and querying ontologies.
 
+use std::assert_matches;
 use std::collections::BTreeSet;
 use std::path::Path;
 
@@ -94,7 +95,7 @@ fn what_rdf_xml_cannot_hold_leaves_the_old_file() {
     let (path, good) = (folder.path().join("geo.owl"), turtle(":a :p :b ."));
     good.save(&path).unwrap();
     for body in [":a <http://example.org/12> :b .", r#":a :p "\u0007" ."#] {
-        assert!(matches!(turtle(body).save(&path), Err(Error::BeyondRdfXml(_))));
+        assert_matches!(turtle(body).save(&path), Err(Error::BeyondRdfXml(_)));
         assert_eq!(Ontology::load(&path).unwrap(), good);
         assert_eq!(parse(text(&turtle(body), Syntax::Turtle)).unwrap(), turtle(body));
     }
@@ -297,8 +298,8 @@ fn a_built_ontology_answers() -> Result<(), Error> {
     );
 
     let before = ontology.clone();
-    assert!(matches!(ontology.add_class(":New", Some("no scheme")), Err(Error::BadIri { .. })));
-    assert!(matches!(ontology.add_label(":x", "x", "中文"), Err(Error::BadLanguage(_))));
+    assert_matches!(ontology.add_class(":New", Some("no scheme")), Err(Error::BadIri { .. }));
+    assert_matches!(ontology.add_label(":x", "x", "中文"), Err(Error::BadLanguage(_)));
     assert_eq!(ontology, before);
     Ok(())
 }
@@ -530,12 +531,9 @@ fn sparql_sees_given_and_inferred_facts() {
         "SELECT * { SERVICE <urn:elsewhere> { ?s ?p ?o } }",
         &nested(50_000),
     ] {
-        assert!(matches!(answer(&closure, query, Tsv), Err(Error::BadQuery { .. })));
+        assert_matches!(answer(&closure, query, Tsv), Err(Error::BadQuery { .. }));
     }
-    assert!(matches!(
-        closure.query("SELECT * { ?s ?p ?o }", &mut &mut [0; 4][..], Tsv),
-        Err(Error::Output(_))
-    ));
+    assert_matches!(closure.query("SELECT * { ?s ?p ?o }", &mut &mut [0; 4][..], Tsv), Err(Error::Output(_)));
 }
 
 #[test]

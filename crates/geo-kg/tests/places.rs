@@ -1,5 +1,7 @@
 //! Place names, from a surface or a document to a division's code.
 
+use std::assert_matches;
+
 use geo_kg::{Gazetteer, Level, Located, TownshipError};
 
 /// `62` for exactly that place, `in 62` for within it, `62|63` if ambiguous, and `?` if unknown.
@@ -237,10 +239,10 @@ fn a_bad_township_is_refused_with_its_row() {
         Gazetteer::default().with_townships([("623023100", "城关镇"), (code, name)]).unwrap_err()
     };
     for code in ["", "623023", "62302310x", "六二三"] {
-        assert!(matches!(error(code, "某镇"), TownshipError::MalformedCode { row: 2, .. }));
+        assert_matches!(error(code, "某镇"), TownshipError::MalformedCode { row: 2, .. });
     }
-    assert!(matches!(error("629999100", "某镇"), TownshipError::UnknownParent { .. }));
-    assert!(matches!(error("623023101", " "), TownshipError::NoName { .. }));
+    assert_matches!(error("629999100", "某镇"), TownshipError::UnknownParent { .. });
+    assert_matches!(error("623023101", " "), TownshipError::NoName { .. });
     assert!(
         error("623023100", "某镇")
             .to_string()

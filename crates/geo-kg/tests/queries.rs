@@ -2,6 +2,8 @@
 
 mod common;
 
+use std::assert_matches;
+
 use common::{graph_of, paper, papers, ranking, schema};
 use geo_kg::{Error, Filter, Graph, ResultFormat};
 
@@ -52,8 +54,8 @@ fn an_ambiguous_place_is_settled_by_its_paper_or_left_open() {
         graph.search(&with(&graph, &[name])).iter().map(|hit| hit.paper.id.clone()).collect::<Vec<_>>()
     };
     assert_eq!([ids("吉林省"), ids("四平市铁东区")], [["2"], ["2"]]);
-    assert!(matches!(graph.find("铁东区", None), Err(Error::AmbiguousPlace { .. })));
-    assert!(matches!(graph.find("nowhere", None), Err(Error::UnknownName { .. })));
+    assert_matches!(graph.find("铁东区", None), Err(Error::AmbiguousPlace { .. }));
+    assert_matches!(graph.find("nowhere", None), Err(Error::UnknownName { .. }));
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! Domains, and builds into a folder.
 
+use std::assert_matches;
 use std::fs;
 use std::path::Path;
 
@@ -62,7 +63,7 @@ fn a_users_domain_brings_a_new_type_without_code() {
     let write = |name: &str, text: &str| {
         geo_core::write_whole(&folder.path().join(name), |out| out.write_all(text.as_bytes())).unwrap()
     };
-    assert!(matches!(Domain::load(folder.path()), Err(Error::UnknownDomain { .. })));
+    assert_matches!(Domain::load(folder.path()), Err(Error::UnknownDomain { .. }));
     write("domain.toml", "[[types]]\nlabel = 'ROCK'\nrelation = 'describes'");
     write("terms/rocks.tsv", "basalt\trock");
     write("patterns/rocks.toml", "patterns = ['(?<ROCK>[a-z]+ic {ROCK})']");
@@ -107,7 +108,7 @@ fn a_build_overwrites_no_foreign_file_and_loses_no_paper() {
     let own = Folder::new(folder.path());
     for file in [own.page(), own.documents()] {
         fs::write(&file, r#"{"text": "mine"}"#).unwrap();
-        assert!(matches!(build_in(folder.path(), paper("一"), None), Err(Error::ForeignFile { .. })));
+        assert_matches!(build_in(folder.path(), paper("一"), None), Err(Error::ForeignFile { .. }));
         fs::remove_file(file).unwrap();
     }
     build_in(folder.path(), paper("一"), None).unwrap();
@@ -132,10 +133,10 @@ fn a_damaged_graph_stops_a_build_and_its_documents_restore_it() {
 #[test]
 fn a_build_can_train_and_keeps_its_model() {
     let (folder, training) = (tempfile::tempdir().unwrap(), Some(Training::new(Arch::Crf)));
-    assert!(matches!(
+    assert_matches!(
         build_in(folder.path(), vec![Document::new("无。")], training.clone()),
         Err(Error::NoWeakLabels)
-    ));
+    );
     let papers: Corpus = (0..8).map(|n| Document::new(format!("第{n}次采用层次分析法评价。"))).collect();
     assert_eq!(top_method(&build_in(folder.path(), papers.to_vec(), training).unwrap()), ("层次分析法", 8));
     assert_eq!(load_model(Folder::new(folder.path()).model()).unwrap().tag_set().labels(), ["METHOD"]);

@@ -4,6 +4,7 @@
 
 mod common;
 
+use std::assert_matches;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use common::{config, configs, corpus, labelled, names};
@@ -111,7 +112,7 @@ fn a_resumed_run_gives_the_model_of_an_unbroken_one() {
             |network: &Network| (beliefs(network) - beliefs(&whole)).iter().all(|gap| gap.abs() < 1e-5);
         assert!(is_whole(&config.train(&corpus, None, run(true)).unwrap()) && !is_whole(&stopped), "{name}");
         let other = TrainConfig { seed: 1, ..config };
-        assert!(matches!(other.train(&corpus, None, run(true)), Err(Error::OtherRun { .. })));
+        assert_matches!(other.train(&corpus, None, run(true)), Err(Error::OtherRun { .. }));
     }
 }
 
@@ -160,6 +161,6 @@ fn cuda_gives_the_cpus_scores_or_says_that_it_is_missing() {
             let difference = beliefs(&network) - beliefs(&network.on_libtorch(Device::Cuda).unwrap());
             assert!(difference.iter().all(|error| error.abs() < 1e-2));
         }
-        Err(error) => assert!(matches!(error, Error::NoCuda { .. }), "{error}"),
+        Err(error) => assert_matches!(error, Error::NoCuda { .. }),
     }
 }

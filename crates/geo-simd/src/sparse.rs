@@ -119,7 +119,7 @@ impl SparseRows {
                 prefetch_to_read(self.pieces.as_ptr().wrapping_add(start as usize));
             }
             for &(row, start) in &dense[..dense_count] {
-                let sums = sums[row as usize * stride..][..stride].chunks_exact_mut(LANES);
+                let sums = sums[row as usize * stride..][..stride].as_chunks_mut::<LANES>().0.iter_mut();
                 for (sum, line) in sums.zip(&self.lines[start as usize..]) {
                     (f32x16::from_slice(simd, sum) + f32x16::from_slice(simd, &line.0)).store_slice(sum);
                 }

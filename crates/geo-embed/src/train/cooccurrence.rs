@@ -92,7 +92,7 @@ impl Counter<'_> {
             pairs.shuffle(&mut random);
             pairs.shrink_to_fit();
             let bytes: &[u8] = bytemuck::cast_slice(&pairs);
-            tile.push(match self.room.fetch_update(Relaxed, Relaxed, |room| room.checked_sub(bytes.len())) {
+            tile.push(match self.room.try_update(Relaxed, Relaxed, |room| room.checked_sub(bytes.len())) {
                 Ok(_) => Piece::Held(pairs),
                 Err(_) => Piece::Spilled { start: self.spool.append(bytes)?, length: pairs.len() },
             });

@@ -29,7 +29,7 @@ pub(crate) fn basic_words(text: &str, within: Span) -> Vec<Span> {
             (Span::new(at, at + c.len_utf8()).shifted(within.start), !c.is_whitespace() && !stands_alone(c));
         match words.last_mut() {
             Some(word) if open && joins => word.end = span.end,
-            _ => words.extend(Some(span).filter(|_| !c.is_whitespace())),
+            _ => words.extend((!c.is_whitespace()).then_some(span)),
         }
         open = joins;
     }

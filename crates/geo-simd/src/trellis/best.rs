@@ -82,8 +82,9 @@ impl Trellis {
             // Measured from `O`, which is always legal somewhere, so that a long sentence's sums
             // do not outgrow single precision.
             let origin = if arriving[0].is_finite() { arriving[0] } else { 0.0 };
-            let vectors = row.chunks_exact_mut(LANES).zip(front.values().chunks_exact_mut(LANES));
-            for ((row, front), arriving) in vectors.zip(arriving.chunks_exact(LANES)) {
+            let vectors =
+                row.as_chunks_mut::<LANES>().0.iter_mut().zip(front.values().as_chunks_mut::<LANES>().0);
+            for ((row, front), arriving) in vectors.zip(arriving.as_chunks::<LANES>().0) {
                 let score = f32x16::from_slice(simd, arriving) - origin + f32x16::from_slice(simd, row);
                 score.store_slice(row);
                 score.store_slice(front);

@@ -101,7 +101,7 @@ fn exponentiate<S: Simd>(simd: S, row: &mut [f32]) -> f32 {
 #[inline(always)]
 fn dot<S: Simd>(simd: S, a: &[f32], b: &[f32]) -> f32 {
     let mut sum = f32x16::splat(simd, 0.0);
-    for (a, b) in a.chunks_exact(LANES).zip(b.chunks_exact(LANES)) {
+    for (a, b) in a.as_chunks::<LANES>().0.iter().zip(b.as_chunks::<LANES>().0) {
         sum = f32x16::from_slice(simd, a).mul_add(f32x16::from_slice(simd, b), sum);
     }
     // In one order on every processor.
@@ -152,8 +152,9 @@ impl Sums<'_> {
             }
             let total = Some(dot(simd, alpha, potential)).filter(|&total| total > LEAST_TOTAL)?;
             let inverse = total.recip();
-            let vectors = alpha.chunks_exact_mut(LANES).zip(potential.chunks_exact_mut(LANES));
-            for ((alpha, potential), front) in vectors.zip(front.values().chunks_exact_mut(LANES)) {
+            let vectors =
+                alpha.as_chunks_mut::<LANES>().0.iter_mut().zip(potential.as_chunks_mut::<LANES>().0);
+            for ((alpha, potential), front) in vectors.zip(front.values().as_chunks_mut::<LANES>().0) {
                 let scaled = f32x16::from_slice(simd, potential) * inverse;
                 let share = f32x16::from_slice(simd, alpha) * scaled;
                 // Some processors are very slow on subnormal numbers.
@@ -181,8 +182,8 @@ impl Sums<'_> {
             if back > 0 {
                 steps.take::<S, Total>(simd, &front, &steps.hubs, beta);
             }
-            let vectors = beta.chunks_exact(LANES).zip(potential.chunks_exact(LANES));
-            for ((beta, potential), front) in vectors.zip(front.values().chunks_exact_mut(LANES)) {
+            let vectors = beta.as_chunks::<LANES>().0.iter().zip(potential.as_chunks::<LANES>().0);
+            for ((beta, potential), front) in vectors.zip(front.values().as_chunks_mut::<LANES>().0) {
                 let beta = f32x16::from_slice(simd, beta);
                 total += beta;
                 (beta * f32x16::from_slice(simd, potential)).store_slice(front);

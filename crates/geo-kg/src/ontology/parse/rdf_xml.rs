@@ -4,7 +4,7 @@
 use std::cell::Cell;
 use std::io::{self, Read};
 
-use oxiri::Iri;
+use oxiri::{Iri, IriRef};
 use oxrdf::vocab::xsd;
 use oxrdf::{Quad, Term};
 use oxrdfio::{RdfFormat, RdfParser};
@@ -68,7 +68,8 @@ impl Plain {
         base: &Iri<String>,
         content: Content,
     ) -> Result<(), Flaw> {
-        let own_base = tag.attribute("xml:base").map(|own| base.resolve_unchecked(own));
+        let own_base =
+            tag.attribute("xml:base").map(|own| base.resolve_unchecked(&IriRef::parse_unchecked(own)));
         self.allowance.spend(own_base.as_ref().map_or(0, |own| own.len()), tag.line)?;
         let (base, mut inner) = (own_base.as_ref().unwrap_or(base), content);
         self.text.extend(["<", &tag.name]);

@@ -6,7 +6,7 @@ mod rules;
 
 use std::collections::BTreeMap;
 
-use oxiri::Iri;
+use oxiri::{Iri, IriRef};
 use oxrdf::vocab::rdf;
 use oxrdf::{BlankNode, NamedNode, NamedOrBlankNode};
 
@@ -116,8 +116,10 @@ impl Mapping {
             // Protégé shortens an IRI by cutting the base off, which resolving would not undo.
             Some(base) if iri.starts_with('#') => [base.trim_end_matches('#'), iri].concat(),
             Some(base) if !iri.starts_with('.') => [base, iri].concat(),
-            Some(base) => Iri::parse_unchecked(base.as_str()).resolve_unchecked(iri).into_inner(),
-            None => self.file.resolve_unchecked(iri).into_inner(),
+            Some(base) => Iri::parse_unchecked(base.as_str())
+                .resolve_unchecked(&IriRef::parse_unchecked(iri))
+                .into_inner(),
+            None => self.file.resolve_unchecked(&IriRef::parse_unchecked(iri)).into_inner(),
         })
     }
 
