@@ -114,7 +114,8 @@ impl Turtle<'_> {
 
     fn iri(&mut self, iri: &str) {
         let (namespace, local) = split(iri);
-        match self.prefixes.get(namespace) {
+        // The parser forgives an invalid IRI only when it is written whole.
+        match self.prefixes.get(namespace).filter(|_| oxiri::Iri::parse(iri).is_ok()) {
             Some(&prefix) if local.chars().all(is_safe_in_name) && !local.starts_with('-') => {
                 self.text.extend([prefix, ":", local]);
             }
