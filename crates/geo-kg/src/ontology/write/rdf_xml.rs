@@ -112,7 +112,9 @@ impl<'a> RdfXml<'a> {
     fn property(&mut self, statement: &StatementRef<'a>, scope: Scope<'a>) -> Result<()> {
         let (predicate, object) = (statement.triple.predicate, statement.triple.object);
         let (namespace, local) = element_name(predicate.as_str())
-            .filter(|&(namespace, local)| !(namespace == RDF && RESERVED.contains(&local)))
+            .filter(|&(namespace, local)| {
+                !(namespace.is_empty() || namespace == RDF && RESERVED.contains(&local))
+            })
             .ok_or_else(|| {
                 Error::BeyondRdfXml(format!("the property {predicate}, which is no name for an element"))
             })?;
