@@ -37,7 +37,9 @@ fn pages() -> Vec<(PathBuf, String)> {
 
 #[test]
 fn every_command_succeeds() {
-    let programs = std::env::current_exe().unwrap().ancestors().nth(2).unwrap().to_owned();
+    let test = std::env::current_exe().unwrap();
+    let programs =
+        test.ancestors().find(|folder| folder.join("geokg").is_file()).expect("run `cargo xtask test`");
     let failure = |(path, page): (PathBuf, String)| {
         let (folder, script) =
             (tempfile::tempdir().unwrap(), include_str!("manual.sh").to_owned() + &script(&page));
@@ -46,7 +48,7 @@ fn every_command_succeeds() {
             .args(["-c", &script])
             .current_dir(&folder)
             .env("ROOT", ROOT)
-            .env("PROGRAMS", &programs)
+            .env("PROGRAMS", programs)
             .output()
             .unwrap();
         (!output.status.success())
